@@ -1,0 +1,18 @@
+// Compiles src/ into dist/. On a fresh clone it installs the dependencies first.
+import { execSync } from 'node:child_process';
+import { chmodSync, existsSync, rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+// Tools report on stderr, because a command that builds first may own stdout.
+const run = (command) => execSync(command, { stdio: ['ignore', process.stderr, process.stderr] });
+
+try {
+  if (!existsSync('node_modules/typescript')) run('npm ci --include=dev --no-audit --no-fund');
+  rmSync('dist', { recursive: true, force: true });
+  run('npx --no-install tsc');
+} catch {
+  process.exit(1);
+}
+if (existsSync('dist/cli/main.js')) chmodSync('dist/cli/main.js', 0o755);

@@ -1,0 +1,33 @@
+/** `tls` encrypts from the first byte, `starttls` upgrades before logging in, `none` never encrypts. */
+export type TlsMode = 'tls' | 'starttls' | 'none';
+
+export interface Endpoint {
+  readonly host: string;
+  readonly port: number;
+  readonly tls: TlsMode;
+}
+
+export type Credential =
+  | { readonly user: string; readonly password: string }
+  | { readonly user: string; readonly accessToken: string };
+
+export interface ConnectOptions {
+  readonly host: string;
+  /** Defaults to the protocol's standard port for the TLS mode. */
+  readonly port?: number;
+  /** Defaults to `tls`, and to `starttls` for ManageSieve. */
+  readonly tls?: TlsMode;
+  /** PEM certificates to trust besides Node's own. Nothing turns verification off. */
+  readonly ca?: string;
+  /** Milliseconds allowed for connecting, and for each command. Defaults to 30,000. */
+  readonly timeout?: number;
+  /** Abandons connecting. Commands take their own. */
+  readonly signal?: AbortSignal;
+}
+
+export interface CommandOptions {
+  /** Rejects the command with the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** Milliseconds, in place of the connection's. When they pass, the connection is closed. */
+  readonly timeout?: number;
+}

@@ -1,0 +1,30 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import selfsigned from 'selfsigned';
+
+/** A fresh self-signed certificate for `host`: `{ cert, key }` as PEM, and `caFile`, which trusts it. */
+export async function createCertificate(host = 'localhost') {
+  const altNames = [{ type: 2, value: host }];
+  if (host === 'localhost') altNames.push({ type: 7, ip: '127.0.0.1' });
+  const { cert, private: key } = await selfsigned.generate([{ name: 'commonName', value: host }], {
+    keyType: 'ec',
+    algorithm: 'sha256',
+    extensions: [
+      { name: 'basicConstraints', cA: true },
+      { name: 'subjectAltName', altNames },
+    ],
+  });
+  const directory = mkdtempSync(join(tmpdir(), 'mail-mcp-ca-'));
+  process.once('exit', () => rmSync(directory, { recursive: true, force: true }));
+  const caFile = join(directory, 'ca.pem');
+  writeFileSync(caFile, cert);
+  return { cert, key, caFile };
+}
+
+let shared;
+
+/** The one localhost certificate that every server started by this process presents. */
+export function localCertificate() {
+  return (shared ??= createCertificate());
+}
