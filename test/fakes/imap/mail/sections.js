@@ -1,0 +1,45 @@
+import { astring, bad } from '../wire.js';
+
+/** Reads what stands between the brackets of BODY[...] (RFC 3501 6.4.5). */
+export function readSection(reader) {
+  const number = reader.accept(/[1-9]\d*(?:\.[1-9]\d*)*/y)?.[0];
+  const path = number?.split('.').map(Number) ?? [];
+  if (number ? !reader.accept(/\./y) : reader.sees(/\]/y)) return { path, label: number ?? '' };
+  const kind = reader.expect(/HEADER(?:\.FIELDS(?:\.NOT)?)?|TEXT|MIME/iy, 'a section')[0].toUpperCase();
+  if (kind === 'MIME' && !number) throw bad('MIME needs a part number');
+  const label = number ? `${number}.${kind}` : kind;
+  if (!kind.includes('FIELDS')) return { path, kind, label };
+  const names = reader.space().list(() => reader.astring());
+  return {
+    path,
+    kind,
+    names: names.map((name) => name.toLowerCase()),
+    label: `${label} (${names.map((name) => astring(name.toUpperCase())).join(' ')})`,
+  };
+}
+
+/** The bytes of a section; none when the message has no such part. */
+export function sectionBytes(root, { path, kind, names }) {
+  const part = partAt(root, path);
+  if (!part) return '';
+  if (!kind) return path.length === 0 ? root.bytes : part.body;
+  if (kind === 'MIME') return part.head;
+  const message = path.length === 0 ? root : part.message;
+  if (!message) return '';
+  if (kind === 'TEXT') return message.body;
+  if (kind === 'HEADER') return message.head;
+  const fields = message.fields.filter(({ name }) => names.includes(name) === (kind === 'HEADER.FIELDS'));
+  return `${fields.map((field) => field.bytes).join('')}\r\n`;
+}
+
+function partAt(root, path) {
+  const partsOf = (message) => (message.is('multipart') ? message.children : [message]);
+  let part = root;
+  let parts = partsOf(root);
+  for (const number of path) {
+    part = parts[number - 1];
+    if (!part) return undefined;
+    parts = part.message ? partsOf(part.message) : part.children;
+  }
+  return part;
+}
