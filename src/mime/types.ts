@@ -43,3 +43,10 @@ export interface Part {
   /** The headers of an enclosed message, where they are known. */
   readonly envelope?: Envelope;
 }
+
+/** Undoes a transfer encoding piece by piece. The result is the same wherever the pieces are cut. */
+export interface TransferDecoder {
+  update(chunk: Uint8Array): Buffer;
+  /** Whatever was held back in case more followed. Call it once, and only if the content is complete. */
+  end(): Buffer;
+}

@@ -1,0 +1,70 @@
+import { beforeLineBreak, isBlank, nextLine, SPACE } from './bytes.js';
+
+const COLON = 0x3a;
+const COMMA = 0x2c;
+const SEMICOLON = 0x3b;
+
+/** Where one field lies: from its name to the end of its last line, line break included. */
+export interface FieldSpan {
+  /** Lower case. */
+  readonly name: string;
+  readonly start: number;
+  readonly valueStart: number;
+  end: number;
+}
+
+export interface HeaderBlock {
+  readonly spans: readonly FieldSpan[];
+  /** After the last field. Lines between here and `end` are not fields. */
+  readonly fieldsEnd: number;
+  /** After the empty line, or where the block was stopped. */
+  readonly end: number;
+  readonly hasEmptyLine: boolean;
+}
+
+/** Finds the fields from `start` to the first empty line, or to the first line for which `stopsAt` holds. */
+export function scanHeaderBlock(
+  bytes: Buffer,
+  start = 0,
+  stopsAt: (lineStart: number, lineEnd: number) => boolean = () => false,
+): HeaderBlock {
+  const spans: FieldSpan[] = [];
+  let position = skipPrologue(bytes, start);
+  let fieldsEnd = position;
+  while (position < bytes.length) {
+    const end = nextLine(bytes, position);
+    if (beforeLineBreak(bytes, end) <= position) return { spans, fieldsEnd, end, hasEmptyLine: true };
+    if (stopsAt(position, end)) break;
+    const last = spans.at(-1);
+    const field = fieldAt(bytes, position, end);
+    if (field) spans.push(field);
+    else if (last?.end === position && continues(bytes, position)) last.end = end;
+    fieldsEnd = spans.at(-1)?.end ?? fieldsEnd;
+    position = end;
+  }
+  return { spans, fieldsEnd, end: position, hasEmptyLine: false };
+}
+
+/** A saved file may begin with a byte order mark, and an mbox `From ` line (RFC 4155), which has a time in it. */
+function skipPrologue(bytes: Buffer, start: number): number {
+  const first = bytes.toString('latin1', start, start + 3) === '\xef\xbb\xbf' ? start + 3 : start;
+  const isMbox = /^>?From [^:\s][^\n]*\d:\d\d/.test(bytes.toString('latin1', first, first + 256));
+  return isMbox ? nextLine(bytes, first) : first;
+}
+
+/** RFC 5322 §2.2, with the blanks before the colon that §4.5 allows. */
+function fieldAt(bytes: Buffer, start: number, end: number): FieldSpan | undefined {
+  const inName = (byte = 0): boolean => byte > SPACE && byte < 0x7f && byte !== COLON;
+  let nameEnd = start;
+  while (inName(bytes[nameEnd])) nameEnd++;
+  let colon = nameEnd;
+  while (isBlank(bytes[colon])) colon++;
+  if (nameEnd === start || bytes[colon] !== COLON) return undefined;
+  return { name: bytes.toString('latin1', start, nameEnd).toLowerCase(), start, valueStart: colon + 1, end };
+}
+
+/** A folded line, or one whose sender forgot to indent it after a list's separator. */
+function continues(bytes: Buffer, lineStart: number): boolean {
+  const previous = bytes[beforeLineBreak(bytes, lineStart) - 1];
+  return isBlank(bytes[lineStart]) || previous === SEMICOLON || previous === COMMA;
+}

@@ -1,0 +1,106 @@
+import type { Part } from './types.js';
+
+export interface Selection {
+  /** The text parts that make up the readable body, in order; plain text where the sender offers a choice. */
+  readonly body: Part[];
+  /** The same body in HTML, or empty if the sender offers no choice. It may share parts with `body`. */
+  readonly alternative: Part[];
+  /** Every other leaf. An enclosed message is one attachment. */
+  readonly attachments: Part[];
+}
+
+/** The body for a reader who prefers plain text, and for one who prefers HTML. */
+interface Readings {
+  readonly plain: Part[];
+  readonly html: Part[];
+}
+
+const NOTHING: Readings = { plain: [], html: [] };
+
+/** Signatures, and renderings of the body for particular clients. */
+const MACHINERY = /^(application\/(x-)?(pgp|pkcs7)-signature|text\/(x-amp|watch)-html)$/;
+
+export function isMultipart({ type }: Pick<Part, 'type'>): boolean {
+  return type.startsWith('multipart/');
+}
+
+export function isEnclosedMessage({ type }: Pick<Part, 'type'>): boolean {
+  return type === 'message/rfc822' || type === 'message/global';
+}
+
+/** Sorts every leaf into the body or the attachments, so that none is out of reach. */
+export function selectParts(root: Part): Selection {
+  const { plain, html } = readingsOf(root, true);
+  const shown = new Set([...plain, ...html]);
+  return {
+    body: plain,
+    alternative: html.some((part, index) => part !== plain[index]) ? html : [],
+    attachments: leavesOf(root).filter((part) => !shown.has(part)),
+  };
+}
+
+function leavesOf(part: Part): Part[] {
+  return isMultipart(part) && part.children.length > 0 ? part.children.flatMap(leavesOf) : [part];
+}
+
+/** A part is `leading` if nothing comes before it. Only there is text with a file name the body and not a file. */
+function readingsOf(part: Part, leading: boolean): Readings {
+  if (!isMultipart(part)) {
+    const isText = part.type === 'text/plain' || part.type === 'text/html';
+    const isBody = isText && part.disposition !== 'attachment' && (leading || part.filename === undefined);
+    return isBody ? { plain: [part], html: [part] } : NOTHING;
+  }
+  if (part.type === 'multipart/alternative') return chooseAlternatives(part, leading);
+  if (part.type === 'multipart/related') return readRoot(part, leading);
+  const readings = part.children.map((child, index) => readingsOf(child, leading && index === 0));
+  return { plain: readings.flatMap(({ plain }) => plain), html: readings.flatMap(({ html }) => html) };
+}
+
+/** RFC 2046 §5.1.4: of the versions that a reader can use, the last is the best. */
+function chooseAlternatives({ children }: Part, leading: boolean): Readings {
+  const readings = children.map((child) => readingsOf(child, leading));
+  const best = (versions: Part[][], isWanted: (parts: Part[]) => boolean): Part[] => {
+    const usable = versions.filter((parts) => parts.length > 0);
+    const wanted = usable.filter(isWanted);
+    const filled = wanted.findLast((parts) => parts.some(({ size }) => size !== 0));
+    return filled ?? wanted.at(-1) ?? usable.at(-1) ?? [];
+  };
+  const hasHtml = (parts: Part[]): boolean => parts.some(({ type }) => type === 'text/html');
+  const plain = readings.map((reading) => reading.plain);
+  const html = readings.map((reading) => reading.html);
+  return { plain: best(plain, (parts) => !hasHtml(parts)), html: best(html, hasHtml) };
+}
+
+/** RFC 2387 §3.2: `start` names the root, which is otherwise the first part. Some mailers put images first. */
+function readRoot({ children, parameters }: Part, leading: boolean): Readings {
+  const start = parameters.get('start')?.replace(/^<|>$/g, '');
+  const root = children.find(({ contentId }) => start !== undefined && contentId === start) ?? children[0];
+  const candidates = root ? [root, ...children.filter((child) => child !== root)] : [];
+  const readings = candidates.map((child) => readingsOf(child, leading && child === root));
+  return readings.find(({ plain }) => plain.length > 0) ?? NOTHING;
+}
+
+/** Whether a person would not call this an attachment: an image placed in the text, a signature, an AMP body. */
+export function isEmbedded(part: Part): boolean {
+  if (MACHINERY.test(part.type)) return true;
+  return part.type.startsWith('image/') && part.contentId !== undefined && part.disposition !== 'attachment';
+}
+
+/** Looks inside enclosed messages too. Where one shares its number with its multipart body, gives the message. */
+export function findPart(root: Part, id: string): Part | undefined {
+  if (root.id === id) return root;
+  const child = root.children.find((part) => id === part.id || id.startsWith(`${part.id}.`));
+  return child && findPart(child, id);
+}
+
+/**
+ * Whether a server failed to find a multipart's parts, so that only parsing the bytes will show them. Gmail and
+ * Yandex then report no children; Dovecot invents one empty text part. Enclosed messages are not looked into:
+ * ask about their bodies when they are read.
+ */
+export function isBrokenStructure(root: Part): boolean {
+  if (!isMultipart(root)) return false;
+  const isFiller = ({ type, size, filename }: Part): boolean =>
+    type === 'text/plain' && size === 0 && filename === undefined;
+  return root.children.every(isFiller) || root.children.some(isBrokenStructure);
+}
