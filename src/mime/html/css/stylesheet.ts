@@ -1,0 +1,108 @@
+import { Budget, MAX_STYLE_STEPS } from '../limits.js';
+import { normalizeCss, parseDeclarations, type Declaration } from './declarations.js';
+import { ALL_SCREENS, EACH_SCREEN, screensMatching, type Screens } from './media.js';
+import { matches, parseSelector, type Selector, type Subject } from './selector.js';
+
+/** The winning value of each property that is set on one element. */
+export type Style = ReadonlyMap<string, string>;
+
+interface Rule {
+  selector: Selector;
+  declarations: Declaration[];
+  screens: Screens;
+  order: number;
+}
+
+/** One way in which the message may be drawn. */
+interface View {
+  screen: Screens;
+  /** Whether rules whose selectors were only partly checked are taken to apply. */
+  inexact: boolean;
+}
+
+/** The rules of a message's `<style>` elements, indexed by a name that the styled element must have. */
+export class Stylesheet {
+  readonly #rules: Rule[] = [];
+  readonly #byName = new Map<string, Rule[]>();
+  readonly #budget = new Budget(MAX_STYLE_STEPS);
+  readonly #views: View[];
+
+  constructor(sheets: readonly string[]) {
+    for (const css of sheets) this.#read(normalizeCss(css));
+    this.#views = distinctViews(this.#rules);
+  }
+
+  /** An element's style in each view, or a single style if that holds for them all. */
+  stylesOf(subject: Subject, defaults: Declaration[], inline: string): Style[] {
+    const step = (): void => this.#budget.spend();
+    const rules = ['*', ...subject.names]
+      .flatMap((name) => this.#byName.get(name) ?? [])
+      .filter((rule) => matches(rule.selector, subject, step))
+      .sort((a, b) => a.selector.specificity - b.selector.specificity || a.order - b.order);
+    const own = parseDeclarations(normalizeCss(inline));
+    const varies = rules.some((rule) => rule.screens !== ALL_SCREENS || !rule.selector.exact);
+    return this.#views.slice(0, varies ? undefined : 1).map((view) => {
+      const shared = rules.filter((rule) => appliesIn(view, rule)).map((rule) => rule.declarations);
+      return this.#cascade([defaults, ...shared, own]);
+    });
+  }
+
+  #cascade(blocks: Declaration[][]): Style {
+    const style = new Map<string, string>();
+    const settled = new Set<string>();
+    for (const block of blocks) {
+      this.#budget.spend(5 + block.length * 5);
+      for (const { property, value, important } of block) {
+        if (important) settled.add(property);
+        if (important || !settled.has(property)) style.set(property, value);
+      }
+    }
+    return style;
+  }
+
+  #read(css: string): void {
+    const open: { prelude: string; screens: Screens }[] = [];
+    for (const [, text = '', brace] of css.matchAll(/([^{}]*)([{}]|$)/g)) {
+      if (brace === '{') {
+        const prelude = text.slice(text.lastIndexOf(';') + 1).trim();
+        open.push({ prelude, screens: (open.at(-1)?.screens ?? ALL_SCREENS) & screensInside(prelude) });
+        continue;
+      }
+      const block = open.pop();
+      if (block?.screens && !block.prelude.startsWith('@')) this.#add(block.prelude, text, block.screens);
+    }
+  }
+
+  #add(selectors: string, block: string, screens: Screens): void {
+    const declarations = parseDeclarations(block);
+    if (declarations.length === 0) return;
+    for (const selector of selectors.split(',').map(parseSelector)) {
+      if (!selector) continue;
+      const rule = { selector, declarations, screens, order: this.#rules.length };
+      const name = selector.compounds[0]?.names.at(-1) ?? '*';
+      const named = this.#byName.get(name) ?? [];
+      named.push(rule);
+      this.#byName.set(name, named);
+      this.#rules.push(rule);
+    }
+  }
+}
+
+function screensInside(prelude: string): Screens {
+  if (prelude.startsWith('@media')) return screensMatching(prelude.slice('@media'.length));
+  return /^@(?!supports|layer)/.test(prelude) ? 0 : ALL_SCREENS;
+}
+
+function appliesIn(view: View, rule: Rule): boolean {
+  return (rule.screens & view.screen) !== 0 && (rule.selector.exact || view.inexact);
+}
+
+/** Screens that no media query tells apart are one view, so most mail has only one or two. */
+function distinctViews(rules: readonly Rule[]): View[] {
+  const conditions = [...new Set(rules.map((rule) => rule.screens))];
+  const signature = (screen: Screens): string =>
+    conditions.map((screens) => (screens & screen ? 1 : 0)).join('');
+  const screens = new Map(EACH_SCREEN.map((screen) => [signature(screen), screen]));
+  const readings = rules.every((rule) => rule.selector.exact) ? [false] : [false, true];
+  return readings.flatMap((inexact) => [...screens.values()].map((screen) => ({ screen, inexact })));
+}

@@ -1,0 +1,40 @@
+/** Characters of HTML that are read. Images inlined as data: URLs make real mail run to megabytes. */
+export const MAX_INPUT = 5_000_000;
+export const MAX_ELEMENTS = 200_000;
+export const MAX_DEPTH = 1000;
+/** Steps of tree construction, and of style matching. Large real mail takes well under a hundredth of each. */
+export const MAX_PARSER_STEPS = 40_000_000;
+export const MAX_STYLE_STEPS = 10_000_000;
+export const DEFAULT_MAX_CHARS = 1_000_000;
+
+class LimitReached extends Error {}
+
+/** Abandons the work that `withinLimits` is running. */
+export function stop(): never {
+  throw new LimitReached();
+}
+
+/** Runs `work` and tells whether it finished. What it built before a limit stopped it stays usable. */
+export function withinLimits(work: () => void): boolean {
+  try {
+    work();
+    return true;
+  } catch (error) {
+    if (error instanceof LimitReached) return false;
+    throw error;
+  }
+}
+
+/** Counts work instead of timing it, so that the same input always gives the same text. */
+export class Budget {
+  #left: number;
+
+  constructor(steps: number) {
+    this.#left = steps;
+  }
+
+  spend(steps = 1): void {
+    this.#left -= steps;
+    if (this.#left < 0) stop();
+  }
+}

@@ -1,0 +1,94 @@
+import { defaultTreeAdapter, parse, type DefaultTreeAdapterTypes } from 'parse5';
+import {
+  Budget,
+  MAX_DEPTH,
+  MAX_ELEMENTS,
+  MAX_INPUT,
+  MAX_PARSER_STEPS,
+  stop,
+  withinLimits,
+} from './limits.js';
+
+export type Element = DefaultTreeAdapterTypes.Element;
+export type ChildNode = DefaultTreeAdapterTypes.ChildNode;
+
+export interface ParsedHtml {
+  nodes: ChildNode[];
+  styles: string[];
+  /** The address that relative links start from. */
+  base: string | undefined;
+  complete: boolean;
+}
+
+export function attribute(element: Element, name: string): string | undefined {
+  return element.attrs.find((candidate) => candidate.name === name)?.value;
+}
+
+/** Parses as a mail client does, with scripts off. Past a limit, the tree built so far is returned. */
+export function parseHtml(html: string): ParsedHtml {
+  const document = defaultTreeAdapter.createDocument();
+  const created: Element[] = [];
+  const treeAdapter = meteredAdapter(document, created);
+  const finished = withinLimits(() =>
+    parse(html.slice(html.startsWith('\ufeff') ? 1 : 0, MAX_INPUT), { treeAdapter, scriptingEnabled: false }),
+  );
+  const base = created.find((element) => element.tagName === 'base');
+  return {
+    nodes: document.childNodes,
+    styles: created.filter((element) => element.tagName === 'style').map(styleText),
+    base: base && attribute(base, 'href'),
+    complete: finished && html.length <= MAX_INPUT,
+  };
+}
+
+function styleText(element: Element): string {
+  const css = element.childNodes.map((node) => ('value' in node ? node.value : '')).join('');
+  const media = attribute(element, 'media');
+  return media ? `@media ${media} {${css}}` : css;
+}
+
+/**
+ * HTML's tree construction rescans the open elements for most tags, and copies unclosed formatting elements
+ * into every later block, so its cost is not linear. parse5 calls its tree adapter in those loops, which is
+ * where the cost is counted and stopped.
+ */
+function meteredAdapter(
+  document: DefaultTreeAdapterTypes.Document,
+  created: Element[],
+): typeof defaultTreeAdapter {
+  const budget = new Budget(MAX_PARSER_STEPS);
+  let depth = 0;
+  return {
+    ...defaultTreeAdapter,
+    createDocument: () => document,
+    createElement(tagName, namespace, attributes) {
+      if (created.length === MAX_ELEMENTS) stop();
+      budget.spend(attributes.reduce((sum, { value }) => sum + 10 + value.length, depth));
+      const element = defaultTreeAdapter.createElement(tagName, namespace, attributes);
+      created.push(element);
+      return element;
+    },
+    getNamespaceURI(element) {
+      budget.spend();
+      return element.namespaceURI;
+    },
+    getTagName(element) {
+      budget.spend();
+      return element.tagName;
+    },
+    getAttrList(element) {
+      budget.spend(1 + element.attrs.length);
+      return element.attrs;
+    },
+    insertText(parent, text) {
+      budget.spend(depth >> 4);
+      defaultTreeAdapter.insertText(parent, text);
+    },
+    onItemPush() {
+      if (++depth > MAX_DEPTH) stop();
+    },
+    onItemPop() {
+      depth--;
+    },
+  };
+}

@@ -1,0 +1,154 @@
+import { removeInvisible } from '../invisible.js';
+import { appearanceOf, isDrawn, isReadable, PAGE, type Appearance } from './css/appearance.js';
+import { defaultStyle } from './css/defaults.js';
+import type { Subject } from './css/selector.js';
+import { Stylesheet, type Style } from './css/stylesheet.js';
+import { MAX_DEPTH, stop, withinLimits } from './limits.js';
+import { attribute, type ChildNode, type Element, type ParsedHtml } from './parse.js';
+
+/** An element that is drawn, holding only the text that can be read. */
+export interface Box {
+  element: Element;
+  style: Style;
+  children: Content[];
+  /** Characters of text inside, at any depth. */
+  length: number;
+  /** Whether it holds a table, list, heading or quotation, which would not survive being put on one line. */
+  structured: boolean;
+}
+
+export type Content = Box | string;
+
+export interface VisibleContent {
+  content: Content[];
+  hiddenChars: number;
+  complete: boolean;
+}
+
+interface Context {
+  box: Pick<Box, 'children' | 'length' | 'structured'>;
+  subject: Subject | undefined;
+  /** One for each view of the stylesheet, or a single one while the views agree. */
+  appearances: Appearance[];
+  /** The outermost of the unbroken line of ancestors in which text cannot be read. */
+  hiddenBy: Element | undefined;
+  depth: number;
+}
+
+const NOT_CONTENT = new Set(['head', 'title', 'style', 'script', 'template']);
+const STRUCTURE = /^(?:table|[uod]l|h[1-6]|blockquote|pre)$/;
+const LONGEST_PREHEADER = 200;
+const LONGEST_ALT = 200;
+const MEANINGLESS_ALT =
+  /^(?:[^\p{L}\p{N}]*|(?:spacer|image|img|picture|icon|logo|banner|divider|pixel|blank|alt_text)\s?\d*|\S+\.(?:png|gif|jpe?g|webp|svg)(?:@\S+)?|(?:https?|cid):\S+)$/iu;
+
+/** Keeps what a person could read on at least one screen, and counts the rest. */
+export function visibleContent({ nodes, styles }: ParsedHtml): VisibleContent {
+  const filter = new VisibilityFilter(new Stylesheet(styles));
+  const box: Context['box'] = { children: [], length: 0, structured: false };
+  const page = { box, subject: undefined, appearances: [PAGE], hiddenBy: undefined, depth: 0 };
+  const complete = withinLimits(() => filter.visit(nodes, page));
+  return { content: box.children, hiddenChars: filter.hiddenChars, complete };
+}
+
+class VisibilityFilter {
+  readonly #stylesheet: Stylesheet;
+  #hidden = 0;
+  #textSeen = false;
+  /** The hidden line at the top that a mailbox shows beside the subject. */
+  #preheader: { element: Element; length: number } | undefined;
+
+  constructor(stylesheet: Stylesheet) {
+    this.#stylesheet = stylesheet;
+  }
+
+  get hiddenChars(): number {
+    const preheader = this.#preheader?.length ?? 0;
+    return this.#hidden - (preheader <= LONGEST_PREHEADER ? preheader : 0);
+  }
+
+  visit(nodes: readonly ChildNode[], context: Context): void {
+    for (const node of nodes) {
+      if ('tagName' in node) this.#visitElement(node, context);
+      else if ('value' in node) this.#visitText(removeInvisible(node.value), context);
+      else if ('data' in node && isProse(node.data)) this.#hidden += collapse(node.data).length;
+    }
+  }
+
+  #visitElement(element: Element, parent: Context): void {
+    if (NOT_CONTENT.has(element.tagName)) return;
+    if (parent.depth > MAX_DEPTH) stop();
+    const subject = { names: namesOf(element), parent: parent.subject };
+    const styles = this.#stylesheet.stylesOf(
+      subject,
+      defaultStyle(element),
+      attribute(element, 'style') ?? '',
+    );
+    const appearances = inherit(styles, parent.appearances);
+    const view = appearances.findIndex(({ opacity }) => opacity > 0);
+    const style = styles[view] ?? styles[0] ?? new Map<string, string>();
+    const box: Box = { element, style, children: [], length: 0, structured: false };
+    const hiddenBy = appearances.some(isReadable) ? undefined : (parent.hiddenBy ?? element);
+    const context = { box, subject, appearances, hiddenBy, depth: parent.depth + 1 };
+
+    if (view >= 0) parent.box.children.push(box);
+    if (element.tagName === 'img') this.#visitImage(element, context);
+    if (element.tagName === 'input') this.#visitText(shownValue(element), context);
+    this.visit(element.childNodes, context);
+    parent.box.length += box.length;
+    parent.box.structured ||= box.structured || (box.length > 0 && STRUCTURE.test(element.tagName));
+  }
+
+  #visitText(text: string, { box, hiddenBy }: Context): void {
+    const { length } = collapse(text);
+    if (hiddenBy && length > 0) {
+      this.#hidden += length;
+      if (!this.#textSeen) this.#preheader ??= { element: hiddenBy, length: 0 };
+      if (this.#preheader?.element === hiddenBy) this.#preheader.length += length;
+      return;
+    }
+    box.children.push(text);
+    box.length += length;
+    this.#textSeen ||= length > 0;
+  }
+
+  /** An image's description stands for the image, so the font and colour around it do not matter. */
+  #visitImage(element: Element, { box, appearances }: Context): void {
+    const alt = collapse(removeInvisible(attribute(element, 'alt') ?? ''));
+    const short = alt.slice(0, LONGEST_ALT);
+    if (MEANINGLESS_ALT.test(short)) return;
+    const shown = appearances.some(isDrawn) ? short : '';
+    this.#hidden += alt.length - shown.length;
+    if (shown === '') return;
+    box.children.push(`[image: ${shown}]`);
+    box.length += shown.length;
+  }
+}
+
+function inherit(styles: Style[], parents: Appearance[]): Appearance[] {
+  return Array.from({ length: Math.max(styles.length, parents.length) }, (_unused, view) => {
+    const parent = parents[view % parents.length] ?? PAGE;
+    const style = styles[view % styles.length];
+    return style ? appearanceOf(style, parent) : parent;
+  });
+}
+
+function namesOf(element: Element): Set<string> {
+  const id = attribute(element, 'id')?.toLowerCase();
+  const classes = attribute(element, 'class')?.toLowerCase().match(/\S+/g) ?? [];
+  return new Set([element.tagName, ...classes.map((name) => `.${name}`), ...(id ? [`#${id}`] : [])]);
+}
+
+function shownValue(input: Element): string {
+  const isShown = !/^(?:hidden|password|checkbox|radio)$/i.test(attribute(input, 'type') ?? '');
+  return isShown ? removeInvisible(attribute(input, 'value') ?? '') : '';
+}
+
+/** Tells a sentence in a comment from Outlook's conditional markup and from labels such as "Footer: begin". */
+function isProse(comment: string): boolean {
+  return !/^\s*(?:\[if|<!\[endif)/i.test(comment) && collapse(comment).length >= 40;
+}
+
+function collapse(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
