@@ -1,0 +1,135 @@
+// Sieve's grammar (RFC 5228 §8.2), which is the same whatever extensions a script uses.
+import { SieveSyntaxError } from './errors.js';
+import { Lexer, type CommentRule, type Token } from './lexer.js';
+
+/** Blocks and tests together. Pigeonhole allows 32 of each. */
+const MAX_NESTING = 100;
+
+export type Argument =
+  | { readonly kind: 'tag'; readonly name: string }
+  | { readonly kind: 'number'; readonly value: number }
+  | { readonly kind: 'string'; readonly value: string }
+  | { readonly kind: 'list'; readonly values: readonly string[] };
+
+/** A test, or the part of a command before its block. Names of commands, tests and tags are in lower case. */
+export interface Call {
+  readonly name: string;
+  readonly line: number;
+  readonly arguments: readonly Argument[];
+  readonly tests: readonly Call[];
+  /** Whether the tests stand in parentheses. */
+  readonly testList: boolean;
+}
+
+export interface Command extends Call {
+  readonly block: readonly Command[] | undefined;
+}
+
+/** @throws {SieveSyntaxError} */
+export function parseScript(text: string, commentEnd?: CommentRule): Command[] {
+  return new Parser(new Lexer(text, commentEnd)).script();
+}
+
+/** The strings of a string list, in which a single string needs no brackets. */
+export function stringsOf(argument: Argument | undefined): readonly string[] {
+  if (argument?.kind === 'string') return [argument.value];
+  return argument?.kind === 'list' ? argument.values : [];
+}
+
+class Parser {
+  readonly #lexer: Lexer;
+  #token: Token;
+
+  constructor(lexer: Lexer) {
+    this.#lexer = lexer;
+    this.#token = lexer.next();
+  }
+
+  script(): Command[] {
+    const commands = this.#commands(0);
+    return this.#token.kind === 'end' ? commands : this.#expected('a command');
+  }
+
+  #commands(depth: number): Command[] {
+    const commands: Command[] = [];
+    while (this.#token.kind === 'identifier') commands.push(this.#command(depth));
+    return commands;
+  }
+
+  #command(depth: number): Command {
+    const call = this.#call(depth);
+    if (this.#accept(';')) return { ...call, block: undefined };
+    if (!this.#accept('{')) this.#expected("';' or '{'");
+    const block = this.#commands(depth + 1);
+    if (!this.#accept('}')) this.#expected(`a command, or '}' to close the block of line ${call.line}`);
+    return { ...call, block };
+  }
+
+  #call(depth: number): Call {
+    const token = this.#token;
+    if (token.kind !== 'identifier') return this.#expected('a test');
+    if (depth > MAX_NESTING) {
+      throw new SieveSyntaxError('limit', token.line, `blocks and tests nest more than ${MAX_NESTING} deep`);
+    }
+    this.#advance();
+    const head = { name: token.name, line: token.line, arguments: this.#arguments() };
+    if (this.#accept('(')) {
+      return { ...head, tests: this.#listUntil(')', () => this.#call(depth + 1)), testList: true };
+    }
+    const tests = this.#token.kind === 'identifier' ? [this.#call(depth + 1)] : [];
+    return { ...head, tests, testList: false };
+  }
+
+  #arguments(): Argument[] {
+    const found: Argument[] = [];
+    for (;;) {
+      if (this.#accept('[')) {
+        found.push({ kind: 'list', values: this.#listUntil(']', () => this.#string()) });
+        continue;
+      }
+      const token = this.#token;
+      if (token.kind === 'tag') found.push({ kind: 'tag', name: token.name });
+      else if (token.kind === 'number') found.push({ kind: 'number', value: token.value });
+      else if (token.kind === 'string') found.push({ kind: 'string', value: token.value });
+      else return found;
+      this.#advance();
+    }
+  }
+
+  #string(): string {
+    const token = this.#token;
+    if (token.kind !== 'string') return this.#expected('a string');
+    this.#advance();
+    return token.value;
+  }
+
+  #listUntil<Item>(close: string, item: () => Item): Item[] {
+    const items = [item()];
+    while (this.#accept(',')) items.push(item());
+    return this.#accept(close) ? items : this.#expected(`',' or '${close}'`);
+  }
+
+  #accept(character: string): boolean {
+    if (this.#token.kind !== 'separator' || this.#token.character !== character) return false;
+    this.#advance();
+    return true;
+  }
+
+  #advance(): void {
+    this.#token = this.#lexer.next();
+  }
+
+  #expected(what: string): never {
+    throw new SieveSyntaxError(
+      'grammar',
+      this.#token.line,
+      `expected ${what}, found ${describe(this.#token)}`,
+    );
+  }
+}
+
+function describe(token: Token): string {
+  if (token.kind === 'separator') return `'${token.character}'`;
+  if (token.kind === 'end') return 'the end of the script';
+  return token.kind === 'identifier' ? 'a word' : `a ${token.kind}`;
+}
