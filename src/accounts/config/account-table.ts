@@ -1,0 +1,115 @@
+// One [[account]] table.
+import { type Account, addressOf, type Profile } from '../account.js';
+import type { FolderPolicy } from '../folder-policy.js';
+import { isAddress, parseHostAndPort } from '../host.js';
+import { Keychain } from '../keychain.js';
+import { PRESETS, presetOfHost } from '../presets.js';
+import { buildProfile, checkEncryption, parseProfile, PROFILE_KEYS, type ProfileFields } from '../profile.js';
+import { LazySecret, passwordFromCommand, passwordFromVariable } from '../secret.js';
+import type { Settings } from '../settings.js';
+import type { Table } from './table.js';
+
+export const ACCOUNT_KEYS = [
+  'address',
+  'login',
+  'label',
+  'aliases',
+  'display_name',
+  'readonly',
+  'read_only',
+  'server',
+  'host',
+  ...PROFILE_KEYS,
+  'password_env',
+  'password_command',
+];
+
+interface Surroundings {
+  readonly settings: Settings;
+  readonly env: NodeJS.ProcessEnv;
+  readonly folderPolicy: (label: string) => Promise<FolderPolicy>;
+}
+
+export function identityOf(table: Table): Pick<Account, 'label' | 'login' | 'address'> {
+  const address = lineAt(table, 'address');
+  if (address !== undefined && !isAddress(address)) {
+    table.fail('address', 'expected a bare address, such as ann@example.org; a user name goes in login');
+  }
+  const login = lineAt(table, 'login') ?? address ?? table.fail(undefined, 'needs an address or a login');
+  return { label: (lineAt(table, 'label') ?? address ?? login).toLowerCase(), login, address };
+}
+
+export function accountFromTable(table: Table, { settings, env, folderPolicy }: Surroundings): Account {
+  const { label, login, address } = identityOf(table);
+  const profile = profileOf(table, settings);
+  table.at(undefined, () => checkEncryption(profile, settings.allowPlaintext));
+  const aliases = table.list('aliases') ?? [];
+  if (!aliases.every(isAddress)) table.fail('aliases', 'expected bare addresses, such as ann@example.org');
+  const secret = new LazySecret(passwordSource(table, env) ?? (() => new Keychain().get({ login, profile })));
+  return {
+    label,
+    profile,
+    login,
+    address: address ?? addressOf(login, profile),
+    aliases,
+    displayName: lineAt(table, 'display_name'),
+    readOnly: [table.boolean('readonly'), table.boolean('read_only'), settings.readOnly].includes(true),
+    origin: 'configured',
+    credential: async () => ({ user: login, password: await secret.get() }),
+    forgetSecret: () => secret.forget(),
+    folderPolicy: () => folderPolicy(label),
+  };
+}
+
+function lineAt(table: Table, key: string): string | undefined {
+  const text = table.text(key);
+  if (text === '' || /\p{Cc}/u.test(text ?? '')) table.fail(key, 'expected one line of text');
+  return text;
+}
+
+function passwordSource(table: Table, env: NodeJS.ProcessEnv): (() => Promise<string>) | undefined {
+  const variable = table.text('password_env');
+  const command = table.text('password_command');
+  if (command !== undefined) {
+    if (variable !== undefined) table.fail('password_command', 'cannot be combined with password_env');
+    if (command === '' || command.includes('\0')) table.fail('password_command', 'expected a shell command');
+    return () => passwordFromCommand(command, env);
+  }
+  if (variable === undefined) return undefined;
+  if (!/^[a-z_]\w*$/i.test(variable)) table.fail('password_env', "expected a variable's name, without $");
+  return () => passwordFromVariable(variable, env);
+}
+
+function profileOf(table: Table, { profiles, defaultServer }: Settings): Profile {
+  const ownKeys = ['host', ...PROFILE_KEYS].filter((key) => table.has(key));
+  const server = table.text('server');
+  if (server === undefined && (table.has('host') || table.has('imap'))) return ownProfile(table);
+  if (ownKeys.length > 0) {
+    table.fail(
+      ownKeys[0],
+      server === undefined ? 'needs host or imap beside it' : 'cannot be combined with server',
+    );
+  }
+  const name = server?.toLowerCase() ?? defaultServer ?? table.fail(undefined, 'needs a host or a server');
+  const declared = profiles.get(name);
+  if (declared) return declared;
+  if (!name.includes(':') && !PRESETS.has(name)) {
+    table.fail('server', 'names no declared server and no preset; a host name goes in host');
+  }
+  return table.at('server', () => parseProfile(name));
+}
+
+/** `host` stands for IMAP and SMTP, and the keys of `--server` refine it. */
+function ownProfile(table: Table): Profile {
+  const fields: ProfileFields = {};
+  const host = table.text('host');
+  if (host !== undefined) {
+    if (table.at('host', () => parseHostAndPort(host)).port !== undefined) {
+      table.fail('host', 'takes no port; write imap = "HOST:PORT" and smtp = "HOST:PORT"');
+    }
+    Object.assign(fields, presetOfHost(host) ?? { imap: host, smtp: host });
+  }
+  for (const key of PROFILE_KEYS) fields[key] = table.text(key) ?? fields[key];
+  const profile = buildProfile('', fields, (key, read) => table.at(key, read));
+  return { ...profile, name: profile.imap.host };
+}

@@ -1,0 +1,29 @@
+import { readFileSync } from 'node:fs';
+import { ConfigurationError } from '../errors.js';
+
+const MAX_BYTES = 4 * 1024 * 1024;
+
+const CAUSES: Readonly<Record<string, string>> = {
+  EACCES: 'permission to read the file is denied',
+  EISDIR: 'this is a directory, not a file',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'the file is not UTF-8 text; save it as UTF-8',
+};
+
+/** The text of a file that the administrator wrote, without its BOM. Nothing if there is no such file. */
+export function readTextIfPresent(path: string): string | undefined {
+  try {
+    const bytes = readFileSync(path);
+    if (bytes.length <= MAX_BYTES) return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (error) {
+    const code = error instanceof Error && 'code' in error ? String(error.code) : 'unknown';
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw new ConfigurationError(CAUSES[code] ?? `the file cannot be read (${code})`);
+  }
+  throw new ConfigurationError('the file is larger than 4 MiB');
+}
+
+export function readText(path: string): string {
+  const text = readTextIfPresent(path);
+  if (text === undefined) throw new ConfigurationError('the file does not exist');
+  return text;
+}

@@ -1,0 +1,90 @@
+import type { Account } from '../../accounts/account.js';
+import { accountFromTable } from '../../accounts/config/account-table.js';
+import { ConfigFile } from '../../accounts/config/file.js';
+import { ConfigurationError } from '../../accounts/errors.js';
+import { folderPolicyOf } from '../../accounts/folder-policy.js';
+import type { Settings } from '../../accounts/settings.js';
+import { type ExtraOptions, parseCommandLine } from './command-line.js';
+import { ALL_OPTIONS, INPUTS, SETTINGS } from './options.js';
+import { declareServers } from './servers.js';
+import { type Sources, valueOf, valuesOf } from './sources.js';
+import { withStaticAccount } from './static-account.js';
+import { YES } from './values.js';
+
+export interface Configuration {
+  readonly settings: Settings;
+  /** The static mailbox, then those of the file. */
+  readonly accounts: Account[];
+}
+
+export interface Invocation extends Configuration {
+  readonly positionals: string[];
+  /** The values of those `extraOptions` that were given. */
+  readonly extras: Readonly<Record<string, string | boolean>>;
+  /** With either of these, nothing else was read and `settings` has the defaults. */
+  readonly help: boolean;
+  readonly version: boolean;
+}
+
+const FILE_KEYS = ALL_OPTIONS.flatMap(({ key }) => key ?? []);
+
+/** Reads the flags, the variables and the file. Every mistake is a `ConfigurationError`. */
+export async function loadSettings(
+  argv: readonly string[],
+  env: NodeJS.ProcessEnv,
+  extraOptions: ExtraOptions = {},
+): Promise<Invocation> {
+  const { flags, positionals } = parseCommandLine(argv, extraOptions);
+  const extras: Record<string, string | boolean> = {};
+  for (const [name, { type }] of Object.entries(extraOptions)) {
+    const text = flags.get(name)?.at(-1);
+    if (text !== undefined) extras[name] = type === 'string' ? text : YES.test(text);
+  }
+  const help = flags.has('help');
+  const version = flags.has('version');
+  const configuration =
+    help || version ? defaults(env) : await configure({ flags, env }, positionals[0] === 'setup');
+  return { ...configuration, positionals, extras, help, version };
+}
+
+function defaults({ HOME }: NodeJS.ProcessEnv): Configuration {
+  const sources = { flags: new Map<string, string[]>(), env: { HOME } };
+  const settings: Settings = {
+    ...valuesOf(SETTINGS, sources),
+    ...declareServers([], undefined, false),
+    config: valueOf(INPUTS.config, sources),
+    folderPolicy: () => Promise.resolve(folderPolicyOf([])),
+  };
+  return { settings, accounts: [] };
+}
+
+async function configure({ flags, env }: Sources, createsFile: boolean): Promise<Configuration> {
+  const path = valueOf(INPUTS.config, { flags, env });
+  const named = Boolean(flags.get(INPUTS.config.flag)?.at(-1) ?? env[INPUTS.config.variable]);
+  const file = new ConfigFile(path, FILE_KEYS, { mustExist: named && !createsFile });
+  const { top, security, accounts: tables } = await file.read();
+
+  const sources = { flags, env, file: { path, tables: security ? [top, security] : [top] } };
+  const inputs = valuesOf(INPUTS, sources);
+  const values = valuesOf(SETTINGS, sources);
+  const servers = [...inputs.servers, ...(inputs.serversFile ?? [])];
+  const settings: Settings = {
+    ...values,
+    ...declareServers(servers, inputs.defaultServer, values.allowPlaintext),
+    config: path,
+    folderPolicy: () => file.folderPolicy(),
+  };
+  const fromFile = tables.map((table) =>
+    accountFromTable(table, { settings, env, folderPolicy: (label) => file.folderPolicy(label) }),
+  );
+  return { settings, accounts: withStaticAccount(fromFile, inputs, settings) };
+}
+
+/** Refuses a configuration that could connect to nothing. */
+export function requireServer({ settings, accounts }: Configuration): void {
+  if (settings.profiles.size > 0 || accounts.length > 0) return;
+  throw new ConfigurationError(
+    'No mail server is declared. Give --server or MAIL_SERVERS (such as gmail, or ' +
+      `corp:imap=mail.example.org:993), or add an [[account]] to ${settings.config}`,
+  );
+}

@@ -1,0 +1,202 @@
+// Every option, once. Parsing, `--help` and docs/configuration.md all come from this table.
+import { recipientPolicyOf, splitRecipients } from '../../accounts/recipient-policy.js';
+import { defaulted, listed, type Option, optional, permitting, restricting } from './option.js';
+import { parseServers, readServersFile, splitServers } from './servers.js';
+import {
+  address,
+  baseUrl,
+  certificates,
+  count,
+  duration,
+  headerName,
+  line,
+  listenAddress,
+  oneOf,
+  path,
+  positiveDuration,
+  timezone,
+} from './values.js';
+
+const MAX_RESULTS = 200;
+
+/** Options that lead to settings and accounts without being settings themselves. */
+export const INPUTS = {
+  config: defaulted(
+    'config',
+    'FILE',
+    path,
+    '$XDG_CONFIG_HOME/mail-mcp/config.toml',
+    'The TOML configuration file',
+    { key: undefined },
+  ),
+  servers: listed(
+    'server',
+    'SERVER',
+    splitServers,
+    parseServers,
+    'A mail server that logins may use: a preset, NAME:HOST or NAME:KEY=VALUE,... Repeatable',
+    { variable: 'MAIL_SERVERS', key: 'servers' },
+  ),
+  serversFile: optional('servers-file', 'FILE', readServersFile, 'More servers, one to a line'),
+  defaultServer: optional(
+    'default-server',
+    'NAME',
+    (text) => text.toLowerCase(),
+    'The server of a login with no NAME/ prefix, if not the first',
+  ),
+  user: optional('mail-user', 'LOGIN', (text) => text, "The static mailbox's login", {
+    variable: 'MAIL_USER',
+    key: undefined,
+  }),
+  password: optional(
+    'mail-password',
+    'PASSWORD',
+    (text) => text,
+    "The static mailbox's password. Prefer the variable: other users can see flags",
+    { variable: 'MAIL_PASSWORD', key: undefined },
+  ),
+};
+
+/** Each of these is the setting of the same name. */
+export const SETTINGS = {
+  fromAddress: optional(
+    'from-address',
+    'ADDRESS',
+    address,
+    "The static mailbox's address, where its login is not one",
+  ),
+  ca: optional('ca-file', 'FILE', certificates, 'PEM certificates to trust besides the usual ones'),
+
+  readOnly: restricting('read-only', 'Offer no tool that changes a mailbox or sends mail'),
+  allowSend: permitting('allow-send', 'Let mail go to the allowed recipients, by SMTP or a Sieve rule'),
+  allowVacation: permitting('allow-vacation', 'Let Sieve scripts send automatic replies'),
+  allowBulk: permitting('allow-bulk', 'Offer previewed, undoable changes to many messages'),
+  allowPlaintext: permitting('allow-plaintext', 'Accept servers declared with tls=none'),
+  downloadDir: optional('download-dir', 'DIR', path, 'The only directory where attachments may be saved'),
+  attachDir: optional('attach-dir', 'DIR', path, 'The only directory from which files may be attached'),
+
+  allowedRecipients: listed(
+    'allowed-recipients',
+    'LIST',
+    splitRecipients,
+    recipientPolicyOf,
+    'Where mail may go: addresses, @domain, /regex/ or *. If empty, nowhere',
+    { emptyCounts: true },
+  ),
+  askToSend: permitting('ask-to-send', 'Let a person approve a message to other recipients (stdio only)'),
+  dedupWindow: defaulted(
+    'dedup-window',
+    'TIME',
+    duration,
+    '10m',
+    'How long a second message to the same recipients is refused; 0 for never',
+  ),
+  maxSendsPerHour: defaulted(
+    'max-sends-per-hour',
+    'N',
+    count,
+    '20',
+    'Messages that a mailbox may send in an hour',
+  ),
+  maxBulk: defaulted('max-bulk', 'N', count, '2000', 'Messages in one bulk change'),
+  maxBulkPerHour: defaulted(
+    'max-bulk-per-hour',
+    'N',
+    count,
+    '5000',
+    'Messages in all the bulk changes of an hour',
+  ),
+
+  transport: defaulted(
+    'transport',
+    'NAME',
+    oneOf('stdio', 'http'),
+    'stdio',
+    'How clients connect: stdio or http',
+  ),
+  addr: defaulted(
+    'addr',
+    'HOST:PORT',
+    listenAddress,
+    '127.0.0.1:8096',
+    'Where HTTP listens; :PORT for every IPv4 interface',
+  ),
+  publicUrl: optional('public-url', 'URL', baseUrl, 'The URL by which HTTP clients reach this server'),
+  mcpAuthHeader: optional(
+    'mcp-auth-header',
+    'NAME',
+    headerName,
+    "The header with a caller's own login. If unset, all credential headers are ignored",
+    { variable: 'MCP_AUTH_HEADER' },
+  ),
+  mcpAccountHeaderPrefix: defaulted(
+    'mcp-account-header-prefix',
+    'TEXT',
+    headerName,
+    'X-Mail-Account-',
+    'How headers with more mailboxes begin; empty for none',
+    { variable: 'MCP_ACCOUNT_HEADER_PREFIX', emptyCounts: true },
+  ),
+  allowAnonymous: permitting(
+    'allow-anonymous',
+    'Give the configured mailboxes to any HTTP caller with no credential',
+  ),
+  allowArbitraryHosts: permitting('allow-arbitrary-hosts', 'Let a login name an undeclared HOST:PORT'),
+
+  lang: defaulted('lang', 'CODE', oneOf('en', 'ru'), 'en', 'The language of answers: en or ru'),
+  label: optional('label', 'TEXT', line, "Names this instance in the server's name and instructions"),
+  timezone: defaulted('timezone', 'ZONE', timezone, 'system', 'The IANA time zone of dates'),
+  maxResults: defaulted(
+    'max-results',
+    'N',
+    (text) => Math.min(count(text), MAX_RESULTS),
+    '50',
+    `Messages in a listing unless a call says otherwise; at most ${MAX_RESULTS}`,
+  ),
+  maxBodyChars: defaulted('max-body-chars', 'N', count, '8000', 'Characters of a message body, likewise'),
+  maxAttachmentChars: defaulted(
+    'max-attachment-chars',
+    'N',
+    count,
+    '20000',
+    'Characters of an attachment, likewise',
+  ),
+  maxScriptChars: defaulted(
+    'max-script-chars',
+    'N',
+    count,
+    '20000',
+    'Characters of a Sieve script, likewise',
+  ),
+
+  timeout: defaulted(
+    'timeout',
+    'TIME',
+    positiveDuration,
+    '30s',
+    'Time allowed for connecting, and for each command',
+  ),
+  bodySearchTimeout: defaulted(
+    'body-search-timeout',
+    'TIME',
+    positiveDuration,
+    '10s',
+    'Time allowed for a search inside messages',
+  ),
+  idleTimeout: defaulted(
+    'idle-timeout',
+    'TIME',
+    duration,
+    '60s',
+    'How long an unused connection stays open; 0 for one connection per call',
+  ),
+  state: defaulted(
+    'state',
+    'DIR',
+    path,
+    '$XDG_STATE_HOME/mail-mcp',
+    'Where sending and bulk changes keep their records',
+  ),
+};
+
+export const ALL_OPTIONS: readonly Option[] = [...Object.values(INPUTS), ...Object.values(SETTINGS)];

@@ -1,0 +1,132 @@
+// Parsers of single values. Their messages say what was expected, never what was given.
+import { X509Certificate } from 'node:crypto';
+import { homedir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+import { readText } from '../../accounts/config/text-file.js';
+import { ConfigurationError } from '../../accounts/errors.js';
+import { isAddress, parseHostAndPort } from '../../accounts/host.js';
+import type { Settings } from '../../accounts/settings.js';
+
+export interface Context {
+  readonly env: NodeJS.ProcessEnv;
+  /** Where relative paths start. */
+  readonly directory: string;
+}
+
+export type Parser<T> = (text: string, context: Context) => T;
+
+export const YES = /^(1|true|yes|on)$/i;
+export const NO = /^(0|false|no|off)$/i;
+
+const MILLISECONDS: Readonly<Record<string, number>> = {
+  ns: 1e-6,
+  us: 1e-3,
+  µs: 1e-3,
+  ms: 1,
+  s: 1e3,
+  m: 6e4,
+  h: 36e5,
+};
+const DURATION_PART = /(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h)/gy;
+/** Node's timers fire at once beyond 2^31 ms, which is a little more. */
+const MAX_DURATION = 576 * 36e5;
+
+function expected(what: string): never {
+  throw new ConfigurationError(`expected ${what}`);
+}
+
+export function oneOf<const Choice extends string>(...choices: Choice[]): Parser<Choice> {
+  return (text) => choices.find((choice) => choice === text.toLowerCase()) ?? expected(choices.join(' or '));
+}
+
+export function count(text: string): number {
+  return /^\d{1,9}$/.test(text) && Number(text) > 0 ? Number(text) : expected('a whole number above 0');
+}
+
+/** Reads `1h30m`, `1.5s` or `0`, as Go does. */
+export function duration(text: string): number {
+  if (text === '0') return 0;
+  const parts = [...text.toLowerCase().matchAll(DURATION_PART)];
+  if (parts.reduce((length, [part]) => length + part.length, 0) !== text.length) {
+    expected('a duration with its unit, such as 500ms, 30s or 1h30m');
+  }
+  const total = parts.reduce(
+    (sum, [, amount, unit = '']) => sum + Number(amount) * (MILLISECONDS[unit] ?? 0),
+    0,
+  );
+  return total <= MAX_DURATION ? Math.round(total) : expected('a duration of at most 576h');
+}
+
+export function positiveDuration(text: string): number {
+  return duration(text) || expected('a duration of at least 1ms');
+}
+
+/** `:8096` means every interface, as it does in Go. */
+export function listenAddress(text: string): Settings['addr'] {
+  const { host, port } = parseHostAndPort(/^:\d+$/.test(text) ? `0.0.0.0${text}` : text, 0);
+  return { host, port: port ?? expected('HOST:PORT, such as 127.0.0.1:8096') };
+}
+
+export function headerName(text: string): string {
+  // RFC 9110 §5.1
+  return /^[\w!#$%&'*+.^`|~-]*$/.test(text) ? text : expected("a header's name, such as Authorization");
+}
+
+export function line(text: string): string {
+  return /^\P{Cc}{1,100}$/u.test(text) ? text : expected('one line of at most 100 characters');
+}
+
+export function address(text: string): string {
+  return isAddress(text) ? text : expected('a bare address, such as ann@example.org');
+}
+
+export function timezone(text: string): string {
+  if (text === 'system') return knownTimezone(undefined) ?? 'UTC';
+  return knownTimezone(text) ?? expected('an IANA time zone, such as Europe/Berlin');
+}
+
+function knownTimezone(timeZone: string | undefined): string | undefined {
+  try {
+    // Under a TZ that it cannot read, Node reports no zone or Etc/Unknown. Newer versions also take offsets.
+    const name: string | undefined = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+    return /^[a-z]/i.test(name ?? '') && name !== 'Etc/Unknown' ? name : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function baseUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) {
+    expected('an http or https URL with no login, query or fragment');
+  }
+  return url.origin + url.pathname.replace(/\/$/, '');
+}
+
+const XDG_DEFAULTS = { XDG_CONFIG_HOME: '.config', XDG_STATE_HOME: '.local/state' };
+
+/** MCP clients start the server without a shell, so `~` and the XDG directories are expanded here. */
+export function path(text: string, { env, directory }: Context): string {
+  if (text.includes('://') || text.includes('\0')) expected('a path');
+  const home = (): string => env.HOME || homedir();
+  if (/^~([/\\]|$)/.test(text)) return join(home(), text.slice(1));
+  for (const [variable, usual] of Object.entries(XDG_DEFAULTS)) {
+    if (!text.startsWith(`$${variable}/`)) continue;
+    // The XDG specification has a relative path ignored.
+    const base = env[variable] ?? '';
+    return join(isAbsolute(base) ? base : join(home(), usual), text.slice(variable.length + 1));
+  }
+  return resolve(directory, text);
+}
+
+export function certificates(text: string, context: Context): string {
+  const pem = readText(path(text, context));
+  const blocks = pem.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
+  try {
+    // Only the certificates are kept, for the file may hold a private key too.
+    if (blocks.length > 0) return blocks.map((block) => new X509Certificate(block).toString()).join('');
+  } catch {
+    throw new ConfigurationError('a certificate in the file is damaged');
+  }
+  return expected('a file with a PEM certificate (BEGIN CERTIFICATE)');
+}
