@@ -75,7 +75,7 @@ export async function startFakeImap(options = {}) {
     host: 'localhost',
     ports: { imaps: listeners[0].address().port, imap: listeners[1].address().port },
     caFile: certificate.caFile,
-    user: server.user,
+    user: (login) => server.user(login),
     commands: server.commands,
     logins: server.logins,
     connections,

@@ -41,7 +41,7 @@ const STANDARD = {
 };
 
 /** A mode in full, given its name or its entry in MODES. */
-export function modeNamed(name = dovecot) {
+export function modeNamed(name = 'dovecot') {
   const mode = typeof name === 'string' ? { dovecot, ...MODES }[name] : name;
   if (!mode) throw new TypeError(`Unknown mode "${name}"; use ${Object.keys(MODES).join(', ')}`);
   return { ...STANDARD, ...mode, search: { ...STANDARD.search, ...mode.search } };
