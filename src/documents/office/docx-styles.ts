@@ -1,0 +1,118 @@
+// What a Word paragraph or run inherits: whether it is a heading, hidden or numbered (ECMA-376 §17.7, §17.9).
+import { BULLET, numeral } from './marks.js';
+import { childAt, childrenOf, type Element, isTrue, wholeNumber } from './xml.js';
+
+const MAX_INHERITANCE = 16;
+const DEEPEST_LEVEL = 8;
+
+const NUMERAL_STYLES = new Map([
+  ['decimalZero', '01'],
+  ['lowerLetter', 'a'],
+  ['upperLetter', 'A'],
+  ['lowerRoman', 'i'],
+  ['upperRoman', 'I'],
+  ['russianLower', 'а'],
+  ['russianUpper', 'А'],
+]);
+
+export function valueAt(element: Element | undefined, ...path: string[]): string | undefined {
+  return childAt(element, ...path)?.attributes.val;
+}
+
+function indexed(parent: Element | undefined, name: string, key: string): Map<string | undefined, Element> {
+  return new Map(childrenOf(parent, name).map((element) => [element.attributes[key] ?? '', element]));
+}
+
+export class Styles {
+  readonly #styles: Map<string | undefined, Element>;
+
+  constructor(part: Element | undefined) {
+    this.#styles = indexed(part, 'style', 'styleId');
+  }
+
+  /** From 1; undefined for body text. */
+  headingLevel(paragraph: Element): number | undefined {
+    for (const source of this.#lineage(paragraph, 'pPr', 'pStyle')) {
+      const outline = valueAt(source, 'pPr', 'outlineLvl');
+      if (outline !== undefined)
+        return Number(outline) <= DEEPEST_LEVEL ? wholeNumber(outline, 0, 8) + 1 : undefined;
+      // Built-in styles have English names in every language of Word.
+      const named = /^(?:heading ([1-9])|title)$/i.exec(valueAt(source, 'name') ?? '');
+      if (named) return Number(named[1] ?? 1);
+    }
+    return undefined;
+  }
+
+  listOf(paragraph: Element): { id: string | undefined; level: number } {
+    const lineage = this.#lineage(paragraph, 'pPr', 'pStyle');
+    const inherited = (name: string): string | undefined =>
+      lineage.map((source) => valueAt(source, 'pPr', 'numPr', name)).find((value) => value !== undefined);
+    return { id: inherited('numId'), level: wholeNumber(inherited('ilvl'), 0, DEEPEST_LEVEL) };
+  }
+
+  isHidden(run: Element, paragraph: Element): boolean {
+    const vanish = [...this.#lineage(run, 'rPr', 'rStyle'), ...this.#lineage(paragraph, 'pPr', 'pStyle')]
+      .map((source) => childAt(source, 'rPr', 'vanish'))
+      .find(Boolean);
+    return vanish !== undefined && isTrue(vanish.attributes.val ?? 'true');
+  }
+
+  /** The element, its style, and the styles that this is based on. */
+  #lineage(element: Element, ...styleAt: string[]): Element[] {
+    const lineage = [element];
+    let style = this.#styles.get(valueAt(element, ...styleAt));
+    while (style && lineage.length < MAX_INHERITANCE) {
+      lineage.push(style);
+      style = this.#styles.get(valueAt(style, 'basedOn'));
+    }
+    return lineage;
+  }
+}
+
+/** Word stores no list numbers: they are counted as the paragraphs go by. */
+export class Numbering {
+  readonly #lists: Map<string | undefined, Element>;
+  readonly #definitions: Map<string | undefined, Element>;
+  /** Lists with one definition share their count, unless one overrides its start. */
+  readonly #counts = new Map<Element | undefined, number[]>();
+  readonly #restarted = new Set<Element>();
+
+  constructor(part: Element | undefined) {
+    this.#lists = indexed(part, 'num', 'numId');
+    this.#definitions = indexed(part, 'abstractNum', 'abstractNumId');
+  }
+
+  /** The label of the list's next item; undefined if there is no such list. */
+  next(id: string | undefined, level: number): string | undefined {
+    const list = this.#lists.get(id);
+    if (!list) return undefined;
+    const definition = this.#definitions.get(valueAt(list, 'abstractNumId'));
+    const overrides = indexed(list, 'lvlOverride', 'ilvl');
+    const levels = indexed(definition, 'lvl', 'ilvl');
+    const levelAt = (index: number): Element | undefined =>
+      childAt(overrides.get(String(index)), 'lvl') ?? levels.get(String(index));
+    const startAt = (index: number): number => Number(valueAt(levelAt(index), 'start') ?? 1);
+
+    const counts = this.#counts.get(definition)?.slice(0, level + 1) ?? [];
+    const previous = counts[level];
+    counts[level] =
+      this.#restart(overrides.get(String(level))) ?? (previous === undefined ? startAt(level) : previous + 1);
+    this.#counts.set(definition, counts);
+
+    if (valueAt(levelAt(level), 'numFmt') === 'bullet') return BULLET;
+    return (valueAt(levelAt(level), 'lvlText') ?? '').replace(/%([1-9])/g, (_, digit: string) => {
+      const index = Number(digit) - 1;
+      const format = valueAt(levelAt(index), 'numFmt') ?? '';
+      return format === 'none'
+        ? ''
+        : numeral(counts[index] ?? startAt(index), NUMERAL_STYLES.get(format) ?? '1');
+    });
+  }
+
+  #restart(override: Element | undefined): number | undefined {
+    const start = valueAt(override, 'startOverride');
+    if (!override || start === undefined || this.#restarted.has(override)) return undefined;
+    this.#restarted.add(override);
+    return Number(start);
+  }
+}

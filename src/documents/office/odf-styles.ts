@@ -1,0 +1,54 @@
+import { BULLET, numeral } from './marks.js';
+import { childrenOf, type Element, wholeNumber } from './xml.js';
+
+const MAX_INHERITANCE = 16;
+
+/** What OpenDocument styles say of the text itself: whether it shows, and how its lists are numbered. */
+export class OpenStyles {
+  readonly #styles = new Map<string | undefined, Element>();
+  readonly #lists = new Map<string | undefined, Element[]>();
+
+  add(group: Element | undefined): void {
+    for (const style of childrenOf(group)) {
+      const { name = '' } = style.attributes;
+      if (style.name === 'style') this.#styles.set(name, style);
+      if (style.name === 'list-style') this.#lists.set(name, childrenOf(style));
+      if (style.name === 'outline-style') this.#lists.set(undefined, childrenOf(style));
+    }
+  }
+
+  /** For text, a sheet or a slide. */
+  hides({ attributes }: Element): boolean {
+    let style = this.#styles.get(attributes['style-name']);
+    for (let step = 0; style && step < MAX_INHERITANCE; step++) {
+      for (const properties of childrenOf(style)) {
+        const shown = properties.attributes.display ?? properties.attributes.visibility;
+        if (shown !== undefined) return ['none', 'false', 'hidden'].includes(shown);
+      }
+      style = this.#styles.get(style.attributes['parent-style-name']);
+    }
+    return false;
+  }
+
+  /** Counts one more item at `level`, and returns its label. The list with no name is that of the headings. */
+  nextLabel(list: string | undefined, counts: number[], level: number, restartAt?: string): string {
+    const levelAt = (index: number): Element | undefined =>
+      this.#lists.get(list)?.find(({ attributes }) => Number(attributes.level) === index + 1);
+    const style = levelAt(level);
+    const previous = counts[level];
+    counts.length = level;
+    counts[level] = Number(
+      restartAt ?? (previous === undefined ? (style?.attributes['start-value'] ?? 1) : previous + 1),
+    );
+
+    const format = style?.attributes['num-format'];
+    if (!style || !format) return list === undefined || format === '' ? '' : BULLET;
+    const first = level + 1 - wholeNumber(style.attributes['display-levels'], 1, level + 1);
+    const numbers = Array.from(counts.slice(first), (count: number | undefined, index) =>
+      numeral(count ?? 1, levelAt(first + index)?.attributes['num-format'] ?? '1'),
+    );
+    return (
+      (style.attributes['num-prefix'] ?? '') + numbers.join('.') + (style.attributes['num-suffix'] ?? '')
+    );
+  }
+}

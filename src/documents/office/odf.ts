@@ -1,0 +1,126 @@
+// The three kinds of OpenDocument file. They share one model of text, in odf-text.ts.
+import type { Output } from '../output.js';
+import type { Archive } from './archive.js';
+import { Grid, MAX_COLUMNS, type Row } from './grid.js';
+import { heading } from './marks.js';
+import { OpenText } from './odf-text.js';
+import { childAt, childrenOf, type Element, streamXml, wholeNumber } from './xml.js';
+
+const MAX_ROWS = 1_048_576;
+
+/** Frames that say the same on every slide. */
+const FURNITURE = new Set(['page-number', 'date-time', 'header', 'footer']);
+
+export function readOdt(archive: Archive, output: Output): void {
+  output.add('body', linesOfText(archive, output));
+}
+
+function* linesOfText(archive: Archive, output: Output): Generator<string> {
+  const styles = archive.xml('styles.xml');
+  const text = new OpenText(styles);
+  const margin = (kind: string): Set<string> => {
+    const areas = childrenOf(childAt(styles, 'master-styles')).flatMap((page) => childrenOf(page));
+    const shown = areas.filter(
+      ({ name, attributes }) => name.startsWith(kind) && attributes.display !== 'false',
+    );
+    return new Set(shown.map((area) => text.blocksIn(area).join('\n').trim()));
+  };
+  const footers = margin('footer');
+
+  yield* [...margin('header'), ''];
+  for (const block of contentOf(archive, text, isInBody)) {
+    if (!output.wantsMore()) return;
+    yield* text.block(block);
+  }
+  yield* ['', ...text.footnotes.lines, '', ...footers];
+}
+
+export function readOdp(archive: Archive, output: Output): void {
+  const text = new OpenText(archive.xml('styles.xml'));
+  const shapesOn = (page: Element | undefined): string[] =>
+    childrenOf(page)
+      .filter(({ name, attributes }) => name !== 'notes' && !FURNITURE.has(attributes.class ?? ''))
+      .flatMap((shape) => {
+        const lines = text.block(shape).filter(Boolean);
+        return shape.attributes.class === 'title' && lines.length > 0 ? heading(1, lines.join(' ')) : lines;
+      });
+
+  for (const page of contentOf(archive, text, (element) => element.name === 'page' && isInBody(element))) {
+    if (!output.wantsMore()) return;
+    output.add('slide', shapesOn(page), {
+      hidden: text.styles.hides(page),
+      notes: shapesOn(childAt(page, 'notes')),
+    });
+  }
+}
+
+export function readOds(archive: Archive, output: Output): void {
+  const text = new OpenText(undefined);
+  const add = (sheet: Element, grid: Grid): void =>
+    output.add('sheet', grid.lines(), { name: sheet.attributes.name, hidden: text.styles.hides(sheet) });
+
+  let grid = new Grid();
+  for (const element of contentOf(archive, text, (candidate) => sheetOf(candidate) !== undefined)) {
+    if (element.name === 'table') {
+      add(element, grid);
+      grid = new Grid();
+    } else if (!addRows(grid, element, text, output)) {
+      return add(sheetOf(element) ?? element, grid);
+    }
+  }
+}
+
+/** The sheet that this is, or is a row of. Rows may stand in groups. */
+function sheetOf(element: Element): Element | undefined {
+  if (element.name !== 'table-row' && element.name !== 'table') return undefined;
+  let table: Element | undefined = element;
+  while (table && table.name !== 'table') table = table.parent;
+  return table && isInBody(table) ? table : undefined;
+}
+
+/** Returns false once the output is full. A sheet ends with an empty row that is repeated a million times. */
+function addRows(grid: Grid, row: Element, text: OpenText, output: Output): boolean {
+  const cells = cellsOf(row, text);
+  const repeats = cells.size === 0 ? 1 : wholeNumber(row.attributes['number-rows-repeated'], 1, MAX_ROWS);
+  for (let count = 0; count < repeats; count++) {
+    if (!output.wantsMore(grid.chars)) return false;
+    grid.add(cells);
+  }
+  return true;
+}
+
+/** A cell holds its text as it was last shown, so there is no number format to apply. */
+function cellsOf(row: Element, text: OpenText): Row {
+  const cells: Row = new Map();
+  let column = 0;
+  for (const cell of childrenOf(row)) {
+    const { attributes } = cell;
+    const shown = text.blocksIn(cell).join(' ').trim();
+    const value = childAt(cell, 'p') ? shown : (attributes.value ?? attributes['date-value'] ?? shown);
+    const end = Math.min(
+      column + wholeNumber(attributes['number-columns-repeated'], 1, MAX_COLUMNS),
+      MAX_COLUMNS,
+    );
+    if (value !== '' && cell.name === 'table-cell') while (column < end) cells.set(column++, value);
+    column = end;
+  }
+  return cells;
+}
+
+/** Directly inside office:text, office:spreadsheet or office:presentation. */
+function isInBody({ parent }: Element): boolean {
+  return parent?.parent?.name === 'body';
+}
+
+/** The wanted elements of the content, whose own styles come first and are passed to `text`. */
+function* contentOf(
+  archive: Archive,
+  text: OpenText,
+  isWanted: (element: Element) => boolean,
+): Generator<Element> {
+  const isStyles = ({ name }: Element): boolean => name === 'automatic-styles';
+  for (const element of streamXml(archive.part('content.xml'), (each) => isStyles(each) || isWanted(each))) {
+    if (isStyles(element)) text.styles.add(element);
+    else yield element;
+  }
+}

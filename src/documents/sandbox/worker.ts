@@ -1,0 +1,26 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { DocumentError } from '../errors.js';
+import type { Answer, Job } from './messages.js';
+
+async function perform(job: Job): Promise<unknown> {
+  if (job.kind === 'calendar') {
+    const { parseCalendar } = await import('../calendar/events.js');
+    return parseCalendar(job.text, job.timezone);
+  }
+  const { parseDocument } = await import('../parse.js');
+  return parseDocument(job.bytes, job.timezone);
+}
+
+/** The libraries throw plain errors at bad input, with pieces of the file in their messages. */
+function explain(error: unknown): Answer {
+  if (error instanceof DocumentError) return { reason: error.reason, detail: error.detail };
+  if (error instanceof Error && 'code' in error && error.code === 'ERR_MODULE_NOT_FOUND') {
+    return { fault: error.message };
+  }
+  return { reason: 'corrupt' };
+}
+
+// PDF.js leaves promises of its own rejected on damage that it goes on to repair.
+process.on('unhandledRejection', () => {});
+
+parentPort?.postMessage(await perform(workerData as Job).then((result) => ({ result }), explain));
