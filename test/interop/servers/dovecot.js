@@ -98,6 +98,12 @@ service anvil {
     mode = 0
   }
 }
+# Where the submission server has its logins checked.
+service auth {
+  unix_listener auth-submission {
+    mode = 0666
+  }
+}
 service imap-login {
   service_count = 0
   ${listener('imap', ports.imap)}

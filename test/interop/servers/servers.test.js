@@ -4,12 +4,14 @@ import { after, before, describe, test } from 'node:test';
 import { createMailbox } from '../../support/mailbox.js';
 import { connectImap } from '../../support/raw-imap.js';
 import { startWireProxy } from '../../support/wire-proxy.js';
+import { startCyrus } from './cyrus.js';
 import { startDovecot } from './dovecot.js';
 
 const mail = (subject) => `Subject: ${subject}\r\n\r\n.Hello {3}\r\n`;
 const subjects = async (mailbox, folder) => (await mailbox.messages(folder)).map(({ subject }) => subject);
 
 const SERVERS = {
+  Cyrus: startCyrus,
   Dovecot: startDovecot,
   'Dovecot without extensions': () =>
     startDovecot({ without: ['MOVE', 'UIDPLUS', 'LITERAL+', 'MULTIAPPEND'] }),
@@ -43,6 +45,10 @@ for (const [name, start] of Object.entries(SERVERS)) {
       await mailbox.deleteFolder('Счета & co');
       assert.deepEqual((await mailbox.folders()).sort(), (await other.folders()).sort());
       assert.deepEqual(await other.messages('INBOX'), []);
+    });
+
+    test('a wrong password is refused', async () => {
+      await assert.rejects(connectImap(server, 'ann@example.org', 'wrong'), /NO/);
     });
 
     test('delivered mail arrives', async () => {
