@@ -26,7 +26,8 @@
  *     refuseLiteral  the same, sent in place of the "+" that invites the command's literal
  *     reply          exact bytes (string, Buffer, or a function of the command) sent instead; $TAG is the tag
  *     rewrite        (reply, command) => new reply, both with one character to a byte
- *     cut            'before' running the command, 'after' running it, or 'during' the reply
+ *     cut            'before' running the command, 'after' running it, or 'during' the reply;
+ *                    beside `reply` or `greeting`, 'after' cuts once those bytes are sent
  *     hang           true: never answer on this connection again
  *     greeting       a line that greets the next connection instead ('' for silence); BYE also hangs up
  */

@@ -1,6 +1,8 @@
+import { SYSTEM_FLAGS } from './reader.js';
 import { bad, no } from './wire.js';
 
-export const flagList = (entry) => `(${[...entry.flags].join(' ')})`;
+export const flagList = ({ flags }) =>
+  `(${[...new Set([...SYSTEM_FLAGS.filter((flag) => flags.has(flag)), ...flags])].join(' ')})`;
 
 /**
  * One session's view of a folder. As on Dovecot, it learns of others' changes at the end of a command,
@@ -69,12 +71,14 @@ export class Selection {
   }
 
   /** The untagged lines that bring the client up to date. */
-  updates({ expunges }) {
+  updates({ expunges, byUid }) {
     if (this.stale) return [];
     const lines = expunges && this.#expunged ? this.#dropExpunged() : [];
     for (const entry of this.#flagged) {
       if (entry.expunged || this.entries[this.numberOf(entry) - 1] !== entry) continue;
-      lines.push(`* ${this.numberOf(entry)} FETCH (UID ${entry.uid} FLAGS ${flagList(entry)})`);
+      lines.push(
+        `* ${this.numberOf(entry)} FETCH (${byUid ? `UID ${entry.uid} ` : ''}FLAGS ${flagList(entry)})`,
+      );
     }
     this.#flagged.clear();
     const arrived = this.folder.entries.slice(indexFrom(this.folder.entries, this.#lastUid + 1));

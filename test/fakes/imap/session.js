@@ -1,6 +1,6 @@
 import { COMMANDS } from './commands/index.js';
 import { Reader } from './reader.js';
-import { bad, no, Refusal } from './wire.js';
+import { bad, encodeName, no, Refusal } from './wire.js';
 
 const BEFORE_LOGIN = /^(IMAP4rev1|STARTTLS|LOGINDISABLED|SASL-IR|ID|AUTH=.*|LITERAL.)$/i;
 const ONLY_BEFORE_LOGIN = /^(STARTTLS|LOGINDISABLED|AUTH=.*)$/i;
@@ -39,9 +39,10 @@ export class Session {
     this.#lines.push(line);
   }
 
-  folder(name, code = 'NONEXISTENT') {
+  folder(name, code = this.mode.missingFolderCode) {
     const folder = this.user.find(name);
-    if (!folder?.selectable) throw no(`[${code}] Mailbox doesn't exist`);
+    if (!folder?.selectable)
+      throw no(`${code ? `[${code}] ` : ''}Mailbox doesn't exist: ${encodeName(name)}`);
     return folder;
   }
 
@@ -61,7 +62,8 @@ export class Session {
     const status = refusal ?? (await this.#execute(command, bytes));
     command.status = status.split(' ', 1)[0];
     if (this.selection && command.status === 'OK') {
-      const updates = this.selection.updates({ expunges: !BY_SEQUENCE_NUMBER.includes(command.name) });
+      const expunges = !BY_SEQUENCE_NUMBER.includes(command.name);
+      const updates = this.selection.updates({ expunges, byUid: command.name.startsWith('UID ') });
       for (const line of updates) this.send(line);
     }
     this.send(`${command.tag} ${status}`);

@@ -1,4 +1,4 @@
-import { decodeHeader, searchableHeader } from '../mail/text.js';
+import { decodeHeader, searchableHeaders } from '../mail/text.js';
 import { SYSTEM_FLAGS } from '../reader.js';
 import { bad, fromUtf8, hasEightBit, Refusal } from '../wire.js';
 
@@ -41,7 +41,7 @@ const KEYS = {
   HEADER: (search) => headerKey(search, 'HEADER', search.reader.space().astring().toLowerCase()),
   BODY: (search) => textKey(search, 'BODY', (mail) => [mail.bodyText]),
   TEXT: (search) =>
-    textKey(search, 'TEXT', (mail) => [searchableHeader(mail.root).toLowerCase(), mail.bodyText]),
+    textKey(search, 'TEXT', (mail) => [searchableHeaders(mail.root).toLowerCase(), mail.bodyText]),
   UID: (search) => inSet(search, search.reader.space().sequenceSet(), true),
   NOT: (search) => not(readNextKey(search)),
   OR(search) {

@@ -38,7 +38,7 @@ export function fetch(session, reader, { byUid }) {
     if (marked) session.user.filing.setFlags(entry, [...entry.flags, '\\Seen']);
     if (marked || asks('FLAGS')) selection.flagsKnown(entry);
     const values = items.map(({ name, value }) => `${name} ${value(entry, session)}`);
-    if (marked && !asks('FLAGS')) values.unshift(`FLAGS ${flagList(entry)}`);
+    if (marked && !asks('FLAGS')) values.splice(byUid ? 1 : 0, 0, `FLAGS ${flagList(entry)}`);
     session.send(`* ${selection.numberOf(entry)} FETCH (${values.join(' ')})`);
   }
 }

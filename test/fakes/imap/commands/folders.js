@@ -52,8 +52,8 @@ export function create(session, reader) {
 export function remove(session, reader) {
   const name = reader.space().mailbox();
   reader.end();
-  const folder = session.folder(name);
-  if (folder.role === 'inbox') throw no("[CANNOT] INBOX can't be deleted.");
+  const folder = session.folder(name, 'NONEXISTENT');
+  if (folder.role === 'inbox') throw no("INBOX can't be deleted.");
   if (session.selection?.folder === folder) session.deselect();
   session.user.deleteFolder(name);
 }

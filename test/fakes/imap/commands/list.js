@@ -14,8 +14,9 @@ export function list(session, reader) {
     const subscribed = user.subscriptions.has(folder.name);
     if (selection.includes('SUBSCRIBED') && !subscribed) continue;
     if (selection.includes('SPECIAL-USE') && !role) continue;
-    // Once there are return options, Dovecot sends only the attributes that they name.
-    const wanted = (option) => !returns || !mode.onlyRequestedAttributes || asked(option);
+    // Once there are options, Dovecot sends only the attributes that they name.
+    const wanted = (option) =>
+      !(returns || selection.length > 0) || !mode.onlyRequestedAttributes || asked(option);
     const children = user.descendants(folder).length > 0 ? '\\HasChildren' : '\\HasNoChildren';
     sendFolder(session, 'LIST', folder, [
       !folder.selectable && '\\Noselect',

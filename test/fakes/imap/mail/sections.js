@@ -29,17 +29,18 @@ export function sectionBytes(root, { path, kind, names }) {
   if (kind === 'TEXT') return message.body;
   if (kind === 'HEADER') return message.head;
   const fields = message.fields.filter(({ name }) => names.includes(name) === (kind === 'HEADER.FIELDS'));
-  return `${fields.map((field) => field.bytes).join('')}\r\n`;
+  const blankLine = kind === 'HEADER.FIELDS' || /(?:^|\n)\r\n$/.test(message.head) ? '\r\n' : '';
+  return fields.map((field) => field.bytes).join('') + blankLine;
 }
 
 function partAt(root, path) {
-  const partsOf = (message) => (message.is('multipart') ? message.children : [message]);
   let part = root;
-  let parts = partsOf(root);
+  let container = root;
   for (const number of path) {
-    part = parts[number - 1];
+    part = (container?.is('multipart') ? container.children : [container])[number - 1];
     if (!part) return undefined;
-    parts = part.message ? partsOf(part.message) : part.children;
+    // Dovecot lets a leaf of a multipart be its own part 1, once.
+    container = part.message ?? (part === container ? undefined : part);
   }
   return part;
 }

@@ -45,7 +45,7 @@ function leafFields(part, style) {
   const lacksCharset = part.is('text') && part.parameter('charset') === undefined;
   const charset = lacksCharset ? [['charset', style.nilCharset ? undefined : 'us-ascii']] : [];
   const fields = [
-    nstring(part.is('text') || part.message ? part.type.toLowerCase() : part.type),
+    nstring(part.message ? 'message' : part.type),
     nstring(part.message ? 'rfc822' : part.subtype),
     parameterList([...part.parameters, ...charset]),
     nstring(part.header('content-id')),

@@ -23,8 +23,10 @@ export function decodeHeader(bytes) {
   });
 }
 
-export function searchableHeader(part) {
-  return part.fields.map(({ name, value }) => `${name}: ${decodeHeader(value)}`).join('\n');
+/** The decoded header of a part and of every part inside it. */
+export function searchableHeaders(part) {
+  const own = part.fields.map(({ name, value }) => `${name}: ${decodeHeader(value)}`);
+  return [...own, ...(part.message ? [part.message] : part.children).map(searchableHeaders)].join('\n');
 }
 
 /** The decoded text of every textual part. Like Dovecot, the fake does not look inside other attachments. */

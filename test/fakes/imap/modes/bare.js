@@ -13,4 +13,5 @@ export const bare = {
     Archive: { role: 'archive' },
   },
   loginRefusal: 'NO Login failed',
+  missingFolderCode: '',
 };

@@ -35,4 +35,5 @@ export const dovecot = {
   capabilitiesAtLogin: 'code',
   onlyRequestedAttributes: true,
   quotesNames: false,
+  missingFolderCode: '',
 };

@@ -33,4 +33,5 @@ export const exchange = {
   commandLimit: 10_240,
   errorLimit: 10,
   search: { charsets: ['US-ASCII'] },
+  missingFolderCode: '',
 };

@@ -22,6 +22,8 @@ const STANDARD = {
   /** How the reply to a login carries the new list: 'code', 'untagged' or 'absent'. */
   capabilitiesAtLogin: 'absent',
   loginRefusal: 'NO [AUTHENTICATIONFAILED] Authentication failed.',
+  /** The response code when SELECT or STATUS names no folder. */
+  missingFolderCode: 'NONEXISTENT',
   requiresId: false,
   advertisesRoles: true,
   onlyRequestedAttributes: false,
