@@ -101,3 +101,12 @@ export class OutcomeUnknownError extends Error {
     super(`${command} was sent but not confirmed`, { cause });
   }
 }
+
+/** The command needs an extension that the server does not offer. Nothing was sent. */
+export class UnsupportedError extends Error {
+  override readonly name = 'UnsupportedError';
+
+  constructor(readonly capability: string) {
+    super(`The server does not offer ${capability}`);
+  }
+}

@@ -1,0 +1,193 @@
+// Reads the values of one response (RFC 9051 §4). Strings stay one character to a byte until their charset is
+// known: `fromUtf8` and the MIME decoders turn them into text.
+import { ProtocolError } from '../errors.js';
+import type { Frame } from './framer.js';
+import { MAX_NESTING } from './limits.js';
+
+/** An atom, number or string; undefined for NIL; or a list. */
+export type Value = string | undefined | Value[];
+
+/** The innermost part still holds an envelope, which holds a list of addresses. */
+const MAX_DEPTH = MAX_NESTING + 3;
+
+const SPACE = 0x20;
+const QUOTE = 0x22;
+const OPEN = 0x28;
+const CLOSE = 0x29;
+const OPEN_BRACKET = 0x5b;
+const BACKSLASH = 0x5c;
+const CLOSE_BRACKET = 0x5d;
+/** What `#peek` gives where a line has ended. */
+const LITERAL = -1;
+const END = -2;
+
+export class Cursor {
+  readonly #frame: Frame;
+  #lineNumber = 0;
+  #line: string;
+  #offset: number;
+  #isTooDeep = false;
+
+  constructor(frame: Frame, offset = 0) {
+    this.#frame = frame;
+    this.#line = frame.lines[0] ?? '';
+    this.#offset = offset;
+  }
+
+  /** A cursor over text that came without literals, such as a response code's data. */
+  static over(line: string): Cursor {
+    return new Cursor({ lines: [line], literals: [], size: line.length });
+  }
+
+  atEnd(): boolean {
+    return this.#peek() === END;
+  }
+
+  /** Whether a quoted string or a literal comes next. */
+  atString(): boolean {
+    const next = this.#peek();
+    return next === QUOTE || next === LITERAL;
+  }
+
+  at(text: string): boolean {
+    this.#peek();
+    return this.#line.startsWith(text, this.#offset);
+  }
+
+  accept(text: string): boolean {
+    if (!this.at(text)) return false;
+    this.#offset += text.length;
+    return true;
+  }
+
+  expect(text: string): void {
+    if (!this.accept(text)) throw new ProtocolError(`Expected "${text}" in a response`);
+  }
+
+  /** All that is left of the current line. */
+  rest(): string {
+    this.#peek();
+    const rest = this.#line.slice(this.#offset);
+    this.#offset = this.#line.length;
+    return rest;
+  }
+
+  /** Everything up to a space or a parenthesis: wider than the grammar's atom, as servers' atoms are. */
+  atom(): string {
+    this.#peek();
+    const line = this.#line;
+    const start = this.#offset;
+    let end = start;
+    for (; end < line.length; end++) {
+      const code = line.charCodeAt(end);
+      if (code === SPACE || code === OPEN || code === CLOSE) break;
+    }
+    if (end === start) throw new ProtocolError('Expected a value in a response');
+    this.#offset = end;
+    return line.slice(start, end);
+  }
+
+  /** A FETCH item's name, with the spaces and parentheses that its section may hold: `BODY[…]<0>`. */
+  itemName(): string {
+    const name = this.atom();
+    const start = this.#offset - name.length;
+    if (name.charCodeAt(4) !== OPEN_BRACKET || name.includes(']')) return name;
+    const bracket = this.#line.indexOf(']', this.#offset);
+    if (bracket < 0) throw new ProtocolError('Expected "]" in a response');
+    this.#offset = bracket;
+    this.atom();
+    return this.#line.slice(start, this.#offset);
+  }
+
+  /** An atom or a string. NIL is a word like any other here. */
+  astring(): string {
+    const next = this.#peek();
+    if (next === QUOTE) return this.#quoted();
+    return next === LITERAL ? this.#literal().toString('latin1') : this.atom();
+  }
+
+  /** A string's bytes, not copied if they came as a literal. Undefined where no string comes next. */
+  bytes(): Buffer | undefined {
+    const next = this.#peek();
+    if (next === QUOTE) return Buffer.from(this.#quoted(), 'latin1');
+    return next === LITERAL ? this.#literal() : undefined;
+  }
+
+  /** Any value. One that is nested too deep is passed over, and reads as NIL. */
+  value(): Value {
+    this.#isTooDeep = false;
+    const value = this.#value(0);
+    return this.#isTooDeep ? undefined : value;
+  }
+
+  #value(depth: number): Value {
+    const next = this.#peek();
+    if (next === QUOTE) return this.#quoted();
+    if (next === OPEN) return depth < MAX_DEPTH ? this.#list(depth + 1) : this.#skipList();
+    if (next === LITERAL) return this.#literal().toString('latin1');
+    const atom = this.atom();
+    return atom === 'NIL' || (atom.length === 3 && atom.toUpperCase() === 'NIL') ? undefined : atom;
+  }
+
+  #list(depth: number): Value[] {
+    const values: Value[] = [];
+    this.#offset++;
+    while (this.#peek() !== CLOSE) values.push(this.#value(depth));
+    this.#offset++;
+    return values;
+  }
+
+  #skipList(): undefined {
+    this.#isTooDeep = true;
+    let depth = 0;
+    do {
+      if (this.accept('(')) depth++;
+      else if (this.accept(')')) depth--;
+      else this.astring();
+    } while (depth > 0);
+    return undefined;
+  }
+
+  #quoted(): string {
+    const line = this.#line;
+    const start = this.#offset + 1;
+    let isEscaped = false;
+    for (let end = start; end < line.length; end++) {
+      const code = line.charCodeAt(end);
+      if (code === BACKSLASH) {
+        isEscaped = true;
+        end++;
+      } else if (code === QUOTE && endsValue(line, end + 1)) {
+        this.#offset = end + 1;
+        const text = line.slice(start, end);
+        return isEscaped ? text.replace(/\\(["\\])/g, '$1') : text;
+      }
+    }
+    throw new ProtocolError('A quoted string in a response never ends');
+  }
+
+  #literal(): Buffer {
+    const literal = this.#frame.literals[this.#lineNumber++];
+    this.#line = this.#frame.lines[this.#lineNumber] ?? '';
+    this.#offset = 0;
+    if (!literal || !endsValue(this.#line, 0)) throw new ProtocolError('A literal is longer than announced');
+    return literal;
+  }
+
+  /** The next character's code, after any spaces. */
+  #peek(): number {
+    const line = this.#line;
+    for (; this.#offset < line.length; this.#offset++) {
+      const code = line.charCodeAt(this.#offset);
+      if (code !== SPACE) return code;
+    }
+    return this.#lineNumber < this.#frame.literals.length ? LITERAL : END;
+  }
+}
+
+/** Some servers paste header text between quotes unescaped, so only what follows shows that a quote closes. */
+function endsValue(line: string, offset: number): boolean {
+  if (offset >= line.length) return true;
+  const code = line.charCodeAt(offset);
+  return code === SPACE || code === CLOSE || code === CLOSE_BRACKET;
+}

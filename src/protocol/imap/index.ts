@@ -1,0 +1,16 @@
+export type { Address, Envelope, Part } from '../../mime/types.js';
+export {
+  CommandError,
+  ConnectionError,
+  type ConnectionFailure,
+  LimitError,
+  LoginError,
+  type LoginFailure,
+  OutcomeUnknownError,
+  ProtocolError,
+  UnsupportedError,
+} from '../errors.js';
+export type { CommandOptions, ConnectOptions, Credential, TlsMode } from '../types.js';
+export { ImapClient } from './client.js';
+export type * from './types.js';
+export { type UidRange, type Uids, UidSet } from './uid-set.js';

@@ -1,0 +1,77 @@
+import { UnsupportedError } from '../errors.js';
+import { type Argument, string } from './encoder.js';
+import { encodeFolderName } from './folder-name.js';
+import { SET_LENGTH } from './limits.js';
+import { isData, type Untagged } from './response.js';
+import type { FolderReference } from './types.js';
+import { splitUids, type UidSet } from './uid-set.js';
+
+/** Servers that are known to take overlapping reads and long lines. Exchange, for one, loses answers. */
+const STURDY = /\b(?:dovecot|cyrus)\b/i;
+
+/** What one connection has learned about its server, and what follows from that. */
+export class Server {
+  greeting = '';
+  isPreauthenticated = false;
+  /** In upper case. Empty while they are not known. */
+  capabilities: ReadonlySet<string> = new Set();
+  id: ReadonlyMap<string, string> = new Map();
+  /** The server's own spelling of each name that it has listed. */
+  wireNames: ReadonlyMap<string, string> = new Map();
+  isExtendedListBroken = false;
+
+  get isSturdy(): boolean {
+    return STURDY.test(this.greeting) || STURDY.test(this.id.get('name') ?? '');
+  }
+
+  /** The longest literal that needs no go-ahead (RFC 7888), or -1. */
+  get longestUnasked(): number {
+    if (this.has('LITERAL+')) return Infinity;
+    return this.has('LITERAL-') ? 4096 : -1;
+  }
+
+  get setLength(): number {
+    return this.isSturdy ? SET_LENGTH.roomy : SET_LENGTH.cautious;
+  }
+
+  has(capability: string): boolean {
+    return this.capabilities.has(capability.toUpperCase());
+  }
+
+  require(capability: string): void {
+    if (!this.has(capability)) throw new UnsupportedError(capability);
+  }
+
+  /** The number in a capability such as `APPENDLIMIT=1000`, or Infinity. */
+  limit(name: string): number {
+    const capability = [...this.capabilities].find((candidate) => candidate.startsWith(`${name}=`));
+    const limit = Number(capability?.slice(name.length + 1));
+    return Number.isInteger(limit) && limit > 0 ? limit : Infinity;
+  }
+
+  /** Takes note of a list of capabilities, if the response holds one. */
+  observe(response: Untagged): void {
+    const list = capabilitiesIn(response);
+    if (list !== undefined) this.capabilities = new Set(list.toUpperCase().match(/[^ ]+/g));
+  }
+
+  /** A set in pieces that each fit one command, within Yahoo's MESSAGELIMIT (RFC 9738) too. */
+  piecesOf(uids: UidSet): Iterable<UidSet> {
+    return splitUids(uids, { length: this.setLength, count: this.limit('MESSAGELIMIT') });
+  }
+
+  wireName(folder: FolderReference): string {
+    return typeof folder === 'string'
+      ? (this.wireNames.get(folder) ?? encodeFolderName(folder))
+      : folder.wireName;
+  }
+
+  folderArgument(folder: FolderReference): Argument {
+    return string(this.wireName(folder), 'latin1');
+  }
+}
+
+export function capabilitiesIn(response: Untagged): string | undefined {
+  if (response.type === 'status') return response.code === 'CAPABILITY' ? response.codeData : undefined;
+  return isData(response, 'CAPABILITY') ? response.read().rest() : undefined;
+}

@@ -1,0 +1,160 @@
+// What the client takes and gives. Flags and attributes that it gives are in lower case, such as `\seen`.
+import type { Envelope, Part } from '../../mime/types.js';
+import type { CommandError } from '../errors.js';
+import type { ConnectOptions } from '../types.js';
+import type { Uids, UidSet } from './uid-set.js';
+
+export interface ClientId {
+  readonly name: string;
+  readonly version: string;
+}
+
+export interface ImapConnectOptions extends ConnectOptions {
+  /** How the client names itself to a server that offers ID (RFC 2971). */
+  readonly id?: ClientId;
+}
+
+export interface Folder {
+  /** The whole path, decoded. The inbox is `INBOX` however the server spells it. */
+  readonly name: string;
+  /** The name as the server sent it, one character to a byte. */
+  readonly wireName: string;
+  readonly delimiter: string | undefined;
+  readonly attributes: ReadonlySet<string>;
+  readonly selectable: boolean;
+  /** Present if it was asked for and the server would give it. */
+  readonly status?: FolderStatus;
+}
+
+/** A folder from `list`, or its whole decoded name. */
+export type FolderReference = Pick<Folder, 'wireName'> | string;
+
+export interface FolderStatus {
+  readonly messages?: number;
+  readonly unseen?: number;
+  readonly uidNext?: number;
+  readonly uidValidity?: number;
+  /** In bytes, where the server offers STATUS=SIZE. */
+  readonly size?: number;
+}
+
+export interface OpenFolder {
+  readonly name: string;
+  readonly exists: number;
+  readonly uidValidity: number | undefined;
+  readonly uidNext: number | undefined;
+  readonly readOnly: boolean;
+  /** Undefined if the server names none, which means that all flags are kept. `\*` allows new keywords. */
+  readonly permanentFlags: ReadonlySet<string> | undefined;
+}
+
+/** A message must meet all that are given, so `{}` finds every message. */
+export interface SearchCriteria {
+  readonly from?: string;
+  readonly to?: string;
+  readonly cc?: string;
+  readonly subject?: string;
+  readonly body?: string;
+  /** Anywhere in the headers or the body. */
+  readonly text?: string;
+  readonly header?: readonly { readonly name: string; readonly value: string }[];
+  /** Arrived on or after this day, written `YYYY-MM-DD`, in whatever zone the server reckons by. */
+  readonly since?: string;
+  /** Arrived before this day. */
+  readonly before?: string;
+  readonly seen?: boolean;
+  readonly flagged?: boolean;
+  readonly answered?: boolean;
+  readonly deleted?: boolean;
+  /** More bytes than this. */
+  readonly larger?: number;
+  readonly uids?: Uids;
+  readonly anyOf?: readonly SearchCriteria[];
+  readonly allOf?: readonly SearchCriteria[];
+  readonly not?: SearchCriteria;
+}
+
+export interface SearchResult<Found = UidSet> {
+  readonly uids: Found;
+  /** How long the server says that it took. Dovecot does. */
+  readonly serverSeconds: number | undefined;
+  /** The server looked at only some of the folder (MESSAGELIMIT, RFC 9738). */
+  readonly partial: boolean;
+}
+
+/** A piece of a message, in its transfer encoding. `{}` is the whole message. */
+export interface Section {
+  /** A `Part`'s id, such as `2.1`. */
+  readonly part?: string;
+  readonly text?: 'HEADER' | 'TEXT' | 'MIME';
+  /** Only these header fields. */
+  readonly fields?: readonly string[];
+  readonly offset?: number;
+  readonly length?: number;
+}
+
+export interface FetchQuery {
+  readonly flags?: boolean;
+  readonly internalDate?: boolean;
+  readonly size?: boolean;
+  readonly envelope?: boolean;
+  readonly structure?: boolean;
+  /** Ignored on a server without Gmail's extensions. */
+  readonly gmailIds?: boolean;
+  readonly sections?: readonly Section[];
+}
+
+/** An item is undefined if it was not asked for, did not come, or made no sense. */
+export interface FetchedMessage {
+  readonly uid: number;
+  readonly flags?: ReadonlySet<string>;
+  readonly internalDate?: Date;
+  readonly size?: number;
+  readonly envelope?: Envelope;
+  readonly structure?: Part;
+  /** In decimal: these exceed 2^53. */
+  readonly gmailMessageId?: string;
+  readonly gmailThreadId?: string;
+  /** In the order asked. A small one is a view on a network chunk, so copy it before keeping it long. */
+  readonly sections: readonly (Buffer | undefined)[];
+}
+
+export interface FetchResult {
+  /** By ascending UID. A UID that does not exist is simply absent. */
+  readonly messages: FetchedMessage[];
+  /** UIDs whose response would not parse. */
+  readonly unreadable: number[];
+  /** The server's NO, if it came after some good data. */
+  readonly refusal: CommandError | undefined;
+}
+
+export interface CopyResult {
+  /** The destination's. */
+  readonly uidValidity: number | undefined;
+  /** From old UID to new, for as many as the server reported (RFC 4315). */
+  readonly uids: Map<number, number>;
+}
+
+export interface AppendDetails {
+  readonly flags?: Iterable<string>;
+  /** The date of arrival. Defaults to now. */
+  readonly date?: Date;
+}
+
+/** Both are there if the server reported them (RFC 4315). */
+export interface AppendResult {
+  readonly uid?: number;
+  readonly uidValidity?: number;
+}
+
+export interface Usage {
+  readonly used: number;
+  readonly limit: number;
+}
+
+/** One of the allowances that a folder counts against (RFC 9208). */
+export interface Quota {
+  readonly root: string;
+  readonly bytes?: Usage;
+  readonly messages?: Usage;
+}

@@ -1,0 +1,80 @@
+// Gives meaning to plain values. Metadata that makes no sense is unknown, not an error.
+import type { Value } from './cursor.js';
+
+const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+
+export function fromUtf8(bytes: string): string {
+  return /[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, 'latin1').toString() : bytes;
+}
+
+export function asString(value: Value): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function asList(value: Value): Value[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** A count or a size. Mail.ru writes some with an exponent; several servers write -1 for unknown. */
+export function asCount(value: Value): number | undefined {
+  const count = typeof value === 'string' && /^\d/.test(value) ? Number(value) : NaN;
+  return Number.isSafeInteger(count) ? count : undefined;
+}
+
+/** UIDVALIDITY and UIDNEXT, where some servers write 0 for unknown. */
+export function asNonZero(value: Value): number | undefined {
+  return asCount(value) || undefined;
+}
+
+/** Flags or attributes in lower case, whether they came as atoms or strings. */
+export function asFlags(value: Value): Set<string> | undefined {
+  if (!Array.isArray(value)) return undefined;
+  const flags = new Set<string>();
+  for (const flag of value) if (typeof flag === 'string') flags.add(fromUtf8(flag).toLowerCase());
+  return flags;
+}
+
+/** A list of names and values in turn, by lower-case name. */
+export function asPairs(value: Value): Map<string, string> {
+  const list = asList(value);
+  const pairs = new Map<string, string>();
+  for (let index = 0; index < list.length; index += 2) {
+    const name = list[index];
+    const text = list[index + 1];
+    if (typeof name === 'string' && typeof text === 'string') pairs.set(name.toLowerCase(), text);
+  }
+  return pairs;
+}
+
+/** RFC 9051's date-time. Domino sends one of all zeros. */
+export function asDateTime(value: Value): Date | undefined {
+  const match = /^ ?(\d\d?)-(\w{3})-(\d{4}) +(\d\d?):(\d\d):(\d\d) +([+-])(\d\d):?(\d\d)/.exec(
+    asString(value) ?? '',
+  );
+  if (!match) return undefined;
+  const [, day, monthName = '', year, hour, minute, second, sign, zoneHours, zoneMinutes] = match;
+  const month = MONTHS.indexOf(monthName.charAt(0).toUpperCase() + monthName.slice(1).toLowerCase());
+  if (month < 0 || Number(day) < 1 || Number(day) > 31 || Number(year) < 100) return undefined;
+  const zone = (Number(zoneHours) * 60 + Number(zoneMinutes)) * (sign === '-' ? -1 : 1);
+  return new Date(
+    Date.UTC(Number(year), month, Number(day), Number(hour), Number(minute) - zone, Number(second)),
+  );
+}
+
+/** The day in UTC as RFC 9051 writes it, such as `05-Mar-2026`. */
+export function formatDay(date: Date): string {
+  const [year, , day] = date.toISOString().slice(0, 10).split('-');
+  return `${day}-${MONTHS[date.getUTCMonth()]}-${year}`;
+}
+
+/** Not `trimEnd`, which would take the byte A0 off the end of a UTF-8 character. */
+export function withoutTrailingSpaces(bytes: string): string {
+  let end = bytes.length;
+  while (bytes[end - 1] === ' ') end--;
+  return bytes.slice(0, end);
+}
+
+/** Whether a string is printable ASCII, which reads the same in any charset that a header may use. */
+export function isPrintable(bytes: string): boolean {
+  return !/[^ -~]/.test(bytes);
+}
