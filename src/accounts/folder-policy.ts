@@ -32,7 +32,8 @@ const TRASH_NAME =
 
 /** A pattern matches the folder of that very name, and those it matches in full as a regular expression. */
 export function parseFolderPattern(text: string): FolderPattern {
-  const source = text.normalize('NFC');
+  // People end a folder with a slash, as they would a directory.
+  const source = text.normalize('NFC').replace(/\/$/, '');
   const plainName = source.toLowerCase();
   const expression = fullMatch(source);
   // `C++` is a name, but `*secret*` is a pattern gone wrong, which must not quietly match nothing.

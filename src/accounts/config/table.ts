@@ -119,8 +119,9 @@ function normalizeKey(key: string): string {
   return key.toLowerCase().replaceAll('-', '_');
 }
 
+/** A value must follow, or a pasted secret in base64 would pass for a key. */
 function keyOfLine(line: string): string | undefined {
-  const key = /^\s*["']?([\w-]+)["']?\s*(?:\.[\w.-]+\s*)?=/.exec(line)?.[1];
+  const key = /^\s*["']?([\w-]+)["']?\s*(?:\.[\w.-]+\s*)?=\s*[^\s=]/.exec(line)?.[1];
   return key && normalizeKey(key);
 }
 
