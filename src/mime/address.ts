@@ -1,5 +1,5 @@
 import { addressTokens, type Token } from './address-tokens.js';
-import { withoutComments } from './lexical.js';
+import { unquote, withoutComments } from './lexical.js';
 import type { Address } from './types.js';
 import { decodeWords } from './words.js';
 
@@ -93,10 +93,6 @@ function joinWords(tokens: Token[]): Token[][] {
     else words.push([token]);
   }
   return words;
-}
-
-function unquote(text: string): string {
-  return text.slice(1, -1).replace(/\\([^])/g, '$1');
 }
 
 function phrase(tokens: Token[]): string {

@@ -40,7 +40,9 @@ export class Boundaries {
     const text = this.#afterDashes(start);
     if (text === undefined) return undefined;
     const separates = this.#depths.get(text);
-    const depth = separates ?? (text.endsWith('--') ? this.#depths.get(text.slice(0, -2)) : undefined);
+    // A footer is sometimes appended to the closing line itself.
+    const dashes = text.lastIndexOf('--');
+    const depth = separates ?? (dashes > 0 ? this.#depths.get(text.slice(0, dashes)) : undefined);
     if (depth === undefined) return undefined;
     return { depth, isClosing: separates === undefined, start, end: nextLine(this.#bytes, start) };
   }

@@ -3,6 +3,7 @@ import { beforeLineBreak, isBlank, nextLine, SPACE } from './bytes.js';
 const COLON = 0x3a;
 const COMMA = 0x2c;
 const SEMICOLON = 0x3b;
+const EQUALS = 0x3d;
 
 /** Where one field lies: from its name to the end of its last line, line break included. */
 export interface FieldSpan {
@@ -36,7 +37,7 @@ export function scanHeaderBlock(
     if (beforeLineBreak(bytes, end) <= position) return { spans, fieldsEnd, end, hasEmptyLine: true };
     if (stopsAt(position, end)) break;
     const last = spans.at(-1);
-    const field = fieldAt(bytes, position, end);
+    const field = fieldAt(bytes, position, end, last === undefined);
     if (field) spans.push(field);
     else if (last?.end === position && continues(bytes, position)) last.end = end;
     fieldsEnd = spans.at(-1)?.end ?? fieldsEnd;
@@ -52,15 +53,18 @@ function skipPrologue(bytes: Buffer, start: number): number {
   return isMbox ? nextLine(bytes, first) : first;
 }
 
-/** RFC 5322 §2.2, with the blanks before the colon that §4.5 allows. */
-function fieldAt(bytes: Buffer, start: number, end: number): FieldSpan | undefined {
-  const inName = (byte = 0): boolean => byte > SPACE && byte < 0x7f && byte !== COLON;
-  let nameEnd = start;
+/** RFC 5322 §2.2, with the blanks before the colon that §4.5 allows. An indented first line continues nothing. */
+function fieldAt(bytes: Buffer, start: number, end: number, isFirst: boolean): FieldSpan | undefined {
+  // An `=` is legal in a name, but only ever means a parameter on a line that lost its indent.
+  const inName = (byte = 0): boolean => byte > SPACE && byte < 0x7f && byte !== COLON && byte !== EQUALS;
+  const nameStart = isFirst && isBlank(bytes[start]) ? start + 1 : start;
+  let nameEnd = nameStart;
   while (inName(bytes[nameEnd])) nameEnd++;
   let colon = nameEnd;
   while (isBlank(bytes[colon])) colon++;
-  if (nameEnd === start || bytes[colon] !== COLON) return undefined;
-  return { name: bytes.toString('latin1', start, nameEnd).toLowerCase(), start, valueStart: colon + 1, end };
+  if (nameEnd === nameStart || bytes[colon] !== COLON) return undefined;
+  const name = bytes.toString('latin1', nameStart, nameEnd).toLowerCase();
+  return { name, start, valueStart: colon + 1, end };
 }
 
 /** A folded line, or one whose sender forgot to indent it after a list's separator. */

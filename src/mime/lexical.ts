@@ -29,3 +29,8 @@ export function withoutComments(text: string): string {
   }
   return kept + text.slice(position);
 }
+
+/** What a quoted string or a comment holds. */
+export function unquote(text: string): string {
+  return text.slice(1, -1).replace(/\\([^])/g, '$1');
+}

@@ -11,7 +11,7 @@ import type { Envelope, Part } from './types.js';
 const MAX_DEPTH = 100;
 const MAX_PARTS = 10_000;
 /** For the fields of all parts together. */
-const MAX_HEADER_BYTES = 4 * 1024 * 1024;
+const MAX_HEADER_BYTES = 2 * 1024 * 1024;
 /** Each multipart that does not use its declared boundary costs another pass over its body. */
 const MAX_REPAIRS = 8;
 
@@ -20,7 +20,7 @@ export interface ParsedMessage {
   readonly envelope: Envelope;
   readonly structure: Part;
   /** What IMAP's `BODY[id]` gives: a view of the input, still transfer-encoded. '' is the whole message. */
-  content(partId: string): Buffer | undefined;
+  readonly content: (partId: string) => Buffer | undefined;
   /** A limit on depth, parts or header size was reached, so `structure` does not show everything. */
   readonly incomplete: boolean;
 }

@@ -56,19 +56,21 @@ function readingsOf(part: Part, leading: boolean): Readings {
   return { plain: readings.flatMap(({ plain }) => plain), html: readings.flatMap(({ html }) => html) };
 }
 
-/** RFC 2046 §5.1.4: of the versions that a reader can use, the last is the best. */
+/** RFC 2046 §5.1.4 orders the versions from the plainest to the richest. */
 function chooseAlternatives({ children }: Part, leading: boolean): Readings {
   const readings = children.map((child) => readingsOf(child, leading));
-  const best = (versions: Part[][], isWanted: (parts: Part[]) => boolean): Part[] => {
-    const usable = versions.filter((parts) => parts.length > 0);
-    const wanted = usable.filter(isWanted);
-    const filled = wanted.findLast((parts) => parts.some(({ size }) => size !== 0));
-    return filled ?? wanted.at(-1) ?? usable.at(-1) ?? [];
-  };
   const hasHtml = (parts: Part[]): boolean => parts.some(({ type }) => type === 'text/html');
-  const plain = readings.map((reading) => reading.plain);
-  const html = readings.map((reading) => reading.html);
-  return { plain: best(plain, (parts) => !hasHtml(parts)), html: best(html, hasHtml) };
+  const firstFilled = (versions: Part[][]): Part[] | undefined =>
+    versions.find((parts) => parts.some(({ size }) => size !== 0)) ??
+    versions.find(({ length }) => length > 0);
+  const plain = firstFilled(readings.map((reading) => reading.plain).filter((parts) => !hasHtml(parts)));
+  const html = firstFilled(
+    readings
+      .map((reading) => reading.html)
+      .filter(hasHtml)
+      .reverse(),
+  );
+  return { plain: plain ?? html ?? [], html: html ?? plain ?? [] };
 }
 
 /** RFC 2387 §3.2: `start` names the root, which is otherwise the first part. Some mailers put images first. */

@@ -1,3 +1,4 @@
+import { asBuffer } from './bytes.js';
 import { type DecodeOptions, decodeText } from './charset.js';
 import { resolveCharset } from './codec.js';
 import { unflow } from './flowed.js';
@@ -13,7 +14,8 @@ export function decodePartText(
   encoded: Uint8Array,
   options: DecodeOptions = {},
 ): string {
-  const bytes = decodeTransfer(encoded, part.encoding, options);
+  const isMislabelled = part.encoding === 'base64' && looksUnencoded(asBuffer(encoded));
+  const bytes = decodeTransfer(encoded, isMislabelled ? '8bit' : part.encoding, options);
   const declared = part.parameters.get('charset');
   const usesMeta = part.type === 'text/html' && resolveCharset(declared) === undefined;
   const decoded = decodeText(bytes, usesMeta ? metaCharset(bytes) : declared, options);
@@ -23,6 +25,16 @@ export function decodePartText(
   );
   const says = (name: string, value: string): boolean => part.parameters.get(name)?.toLowerCase() === value;
   return part.type === 'text/plain' && says('format', 'flowed') ? unflow(text, says('delsp', 'yes')) : text;
+}
+
+/** Gateways decode a part and leave its label. Base64 begins with neither a tag nor words of uneven length. */
+function looksUnencoded(bytes: Buffer): boolean {
+  const [line = ''] = bytes.toString('latin1', 0, 256).trimStart().split('\n', 1);
+  const unevenWords = line
+    .trimEnd()
+    .split(' ')
+    .filter(({ length }) => length % 4 !== 0);
+  return line.startsWith('<') || unevenWords.length >= 3;
 }
 
 function metaCharset(html: Buffer): string | undefined {

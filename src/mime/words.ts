@@ -2,8 +2,8 @@ import { isAscii } from 'node:buffer';
 import { asBuffer, unescapeHex } from './bytes.js';
 import { decodeText } from './charset.js';
 
-/** RFC 2047 §2, except that blanks may stand in the text and that nothing need separate a word from its neighbours. */
-export const ENCODED_WORD = /=\?([^?\s]{0,64})\?([bq])\?([^?]*)\?=/gi;
+/** RFC 2047 §2, except that the text may hold blanks and a few `?`, and that a word may touch its neighbours. */
+export const ENCODED_WORD = /=\?([^?\s]{0,64})\?([bq])\?([^?]*(?:(?<!=)\?(?!=)[^?]*){0,8})\?=/gi;
 
 /** Neighbouring encoded words in one charset. They are decoded together, since senders split characters. */
 interface Run {
@@ -59,14 +59,16 @@ function decodeRun(run: Run | undefined): string {
 
 /** Some senders encode the whole text and then cut it into words, even inside a base64 group or an `=XX`. */
 function joinSplitGroups(words: Run['words']): Run['words'] {
-  const isCutUp = words.every(
-    ({ isBase64, text }, index) =>
-      isBase64 === words[0]?.isBase64 && (!isBase64 || index === words.length - 1 || !text.endsWith('=')),
-  );
-  const text = words.map((word) => word.text).join('');
   const isBase64 = words[0]?.isBase64 ?? false;
-  // Words that merely lack their padding seldom add up to whole groups.
-  return isCutUp && (!isBase64 || text.length % 4 === 0) ? [{ isBase64, text }] : words;
+  if (words.length === 1 || words.some((word) => word.isBase64 !== isBase64)) return words;
+  const text = words.map((word) => word.text).join('');
+  const isCutUp = !isBase64 || (!/=[^=]/.test(text) && !words.every((word) => standsAlone(word.text)));
+  return isCutUp ? [{ isBase64, text }] : words;
+}
+
+/** Base64 that merely lacks its padding has no bits left over. */
+function standsAlone(base64: string): boolean {
+  return Buffer.from(base64, 'base64').toString('base64').startsWith(base64);
 }
 
 function decodeQ(text: string): string {
