@@ -1,0 +1,69 @@
+import { isAscii, isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
+import { type Encoded, encodeBase64, encodeText, isSevenBit } from './encode.js';
+import { assertOneLine, ComposeError } from './error.js';
+import { field, filenameParameters, nameParameter, parameterField } from './fields.js';
+
+export interface OutgoingAttachment {
+  readonly filename: string;
+  /** A media type, with simple parameters if it needs them: `text/calendar; method=REQUEST`. */
+  readonly type: string;
+  readonly content: Buffer;
+}
+
+/** Content fields, an empty line and a body, in pieces that are joined once at the end. */
+export type Entity = readonly Buffer[];
+
+/** RFC 6838 §4.2. */
+const MEDIA_TYPE = /^[a-z\d][\w!#$&^.+-]{0,126}\/[a-z\d][\w!#$&^.+-]{0,126}$/;
+const PARAMETER = /^(?!name=|boundary=)[\w-]{1,32}=([\w.+-]{1,64}|"[\w ./:+-]{1,64}")$/i;
+
+function leaf(fields: string, { encoding, content }: Encoded): Entity {
+  return [Buffer.from(`${fields}${field('Content-Transfer-Encoding', [encoding])}\r\n`), content];
+}
+
+export function textEntity(type: 'text/plain' | 'text/html', text: string): Entity {
+  return leaf(parameterField('Content-Type', type, [['charset=utf-8']]), encodeText(text));
+}
+
+export function attachmentEntity(attachment: OutgoingAttachment): Entity {
+  const { filename, content } = attachment;
+  assertOneLine('attachments.filename', filename);
+  const [type, parameters] = typeOf(attachment);
+  const typeParameters = parameters.map((parameter) => [parameter]);
+  if (filename !== '') typeParameters.push(nameParameter(filename));
+  const fields =
+    parameterField('Content-Type', type, typeParameters) +
+    parameterField('Content-Disposition', 'attachment', filename === '' ? [] : filenameParameters(filename));
+  return leaf(fields, type.startsWith('message/') ? { encoding: '7bit', content } : encodeBase64(content));
+}
+
+function typeOf({ type: given, content }: OutgoingAttachment): [type: string, parameters: string[]] {
+  assertOneLine('attachments.type', given);
+  const [written = '', ...rest] = given.split(';').map((piece) => piece.trim());
+  const type = written.toLowerCase();
+  const parameters = rest.filter((parameter) => parameter !== '');
+  if (!MEDIA_TYPE.test(type) || !parameters.every((parameter) => PARAMETER.test(parameter))) {
+    throw new ComposeError('attachments.type', 'malformed');
+  }
+  // RFC 2045 §6.4 forbids encoding these types. What cannot travel unencoded keeps its bytes and loses its type.
+  if (type.startsWith('multipart/') || (type.startsWith('message/') && !isSevenBit(content))) {
+    return ['application/octet-stream', []];
+  }
+  const lacksCharset =
+    type.startsWith('text/') && !parameters.some((parameter) => /^charset=/i.test(parameter));
+  if (lacksCharset && !isAscii(content) && isUtf8(content)) parameters.push('charset=utf-8');
+  return [type, parameters];
+}
+
+export function multipartEntity(type: 'multipart/mixed' | 'multipart/alternative', parts: Entity[]): Entity {
+  // No content can hold its own hash, and equal input gives equal bytes.
+  const hash = createHash('sha256');
+  for (const piece of parts.flat()) hash.update(piece);
+  const boundary = `=_${hash.digest('hex').slice(0, 32)}`;
+  return [
+    Buffer.from(parameterField('Content-Type', type, [[`boundary="${boundary}"`]])),
+    ...parts.flatMap((part) => [Buffer.from(`\r\n--${boundary}\r\n`), ...part]),
+    Buffer.from(`\r\n--${boundary}--\r\n`),
+  ];
+}

@@ -1,0 +1,121 @@
+import type { Address } from '../types.js';
+import { assertOneLine } from './error.js';
+import { canonicalAddress } from './recipients.js';
+
+/** RFC 2047 §2 allows a line with an encoded word 76 characters, two fewer than RFC 5322 advises. */
+const LINE_LENGTH = 76;
+/** As an encoded word this is 60 characters, which fit after `Subject: ` or ` filename="`. */
+const WORD_BYTES = 36;
+/** The longest text that is written as it is where it cannot be folded. */
+const UNBROKEN_LENGTH = 60;
+
+/** A header field with its CRLF. Words are joined by spaces, and lines are folded only between them. */
+export function field(name: string, words: readonly string[]): string {
+  const lines: string[] = [];
+  let line = `${name}:`;
+  for (const [index, word] of words.entries()) {
+    if (index > 0 && line.length + 1 + word.length > LINE_LENGTH) {
+      lines.push(line);
+      line = '';
+    }
+    line += ` ${word}`;
+  }
+  return `${[...lines, line].join('\r\n')}\r\n`;
+}
+
+/** Cuts text between characters into pieces whose `size` is at most `limit`. */
+function pieces(text: string, limit: number, size: (character: string) => number): string[] {
+  const done: string[] = [];
+  let piece = '';
+  let used = 0;
+  for (const character of text) {
+    if (used + size(character) > limit) {
+      done.push(piece);
+      piece = '';
+      used = 0;
+    }
+    piece += character;
+    used += size(character);
+  }
+  return [...done, piece];
+}
+
+function encodedWords(text: string): string[] {
+  return pieces(text, WORD_BYTES, (character) => Buffer.byteLength(character)).map(
+    (piece) => `=?UTF-8?B?${Buffer.from(piece).toString('base64')}?=`,
+  );
+}
+
+/** Whether every reader gives this back unchanged: they trim and merge blanks, and decode what looks encoded. */
+function survivesUnencoded(text: string): boolean {
+  return !/[^ -~]|^ | $| {2}|=\?/.test(text);
+}
+
+export function subjectField(subject: string): string {
+  assertOneLine('subject', subject);
+  if (subject === '') return field('Subject', []);
+  const words = subject.split(' ');
+  const isPlain = survivesUnencoded(subject) && words.every(({ length }) => length <= UNBROKEN_LENGTH);
+  return field('Subject', isPlain ? words : encodedWords(subject));
+}
+
+/** Nothing if there are no addresses, since an empty list is not allowed (RFC 5322 §3.6.3). */
+export function addressField(name: string, addresses: readonly Address[]): string {
+  const words = addresses.flatMap((mailbox, index) => {
+    assertOneLine(name.toLowerCase(), mailbox.name);
+    const address = canonicalAddress(mailbox.address, name.toLowerCase());
+    const comma = index < addresses.length - 1 ? ',' : '';
+    return mailbox.name === '' ? [address + comma] : [...displayName(mailbox.name), `<${address}>${comma}`];
+  });
+  return words.length > 0 ? field(name, words) : '';
+}
+
+function displayName(name: string): string[] {
+  const escaped = name.replace(/["\\]/g, '\\$&');
+  if (!survivesUnencoded(name) || escaped.length > UNBROKEN_LENGTH) return encodedWords(name);
+  return [/^[\w '-]+$/.test(name) ? name : `"${escaped}"`];
+}
+
+/** A field whose value is followed by parameters, each given as the words that it may be folded between. */
+export function parameterField(name: string, value: string, parameters: readonly string[][]): string {
+  const words = [[value], ...parameters].flatMap((group, index) =>
+    index < parameters.length ? group.with(-1, `${group.at(-1)};`) : group,
+  );
+  return field(name, words);
+}
+
+function isQuotable(filename: string): boolean {
+  return survivesUnencoded(filename) && !/["\\]/.test(filename) && filename.length <= UNBROKEN_LENGTH;
+}
+
+function percentEncode(text: string): string {
+  const escape = (byte: string): string => `%${hexByte(byte.charCodeAt(0))}`;
+  return Buffer.from(text)
+    .toString('latin1')
+    .replace(/[^\w.-]/g, escape);
+}
+
+export function hexByte(byte: number): string {
+  return byte.toString(16).toUpperCase().padStart(2, '0');
+}
+
+/** Content-Disposition's `filename`, in the form of RFC 2231 where it needs it. */
+export function filenameParameters(filename: string): string[][] {
+  if (isQuotable(filename)) return [[`filename="${filename}"`]];
+  // Many readers look for encoded words even after undoing RFC 2231, and would show another name.
+  if (filename.includes('=?')) return [encodedParameter('filename', filename)];
+  const sections = pieces(filename, 50, (character) => percentEncode(character).length).map(percentEncode);
+  return sections.map((section, index) => [
+    `filename*${sections.length > 1 ? `${index}*` : ''}=${index === 0 ? "UTF-8''" : ''}${section}`,
+  ]);
+}
+
+/** Content-Type's `name`, for readers that know only encoded words. */
+export function nameParameter(filename: string): string[] {
+  if (isQuotable(filename)) return [`name="${filename}"`];
+  return encodedParameter('name', filename);
+}
+
+function encodedParameter(name: string, value: string): string[] {
+  return `${name}="${encodedWords(value).join(' ')}"`.split(' ');
+}

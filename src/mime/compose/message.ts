@@ -1,0 +1,58 @@
+import type { Address } from '../types.js';
+import {
+  attachmentEntity,
+  type Entity,
+  multipartEntity,
+  type OutgoingAttachment,
+  textEntity,
+} from './entities.js';
+import { addressField, field, subjectField } from './fields.js';
+import { dateField, messageIdField, referenceField } from './identity.js';
+
+export interface OutgoingMessage {
+  readonly from: Address;
+  readonly to?: readonly Address[];
+  readonly cc?: readonly Address[];
+  /** Written as a Bcc field, as a draft or a sent copy needs. Remove that with `withoutHeaders` to send. */
+  readonly bcc?: readonly Address[];
+  readonly subject: string;
+  readonly text: string;
+  readonly html?: string;
+  readonly attachments?: readonly OutgoingAttachment[];
+  readonly inReplyTo?: string;
+  readonly references?: readonly string[];
+  readonly date: Date;
+  readonly messageId: string;
+  /** The IANA zone in which the date is written; UTC by default. */
+  readonly timeZone?: string;
+}
+
+/**
+ * Writes a message that any server takes: CRLF throughout, short lines, and no 8-bit byte outside the local part
+ * of an internationalised address. Equal input gives equal bytes. Throws a `ComposeError`.
+ */
+export function composeMessage(message: OutgoingMessage): Buffer {
+  const fields = [
+    dateField(message.date, message.timeZone),
+    addressField('From', [message.from]),
+    addressField('To', message.to ?? []),
+    addressField('Cc', message.cc ?? []),
+    addressField('Bcc', message.bcc ?? []),
+    subjectField(message.subject),
+    messageIdField(message.messageId),
+    referenceField('In-Reply-To', 'inReplyTo', message.inReplyTo === undefined ? [] : [message.inReplyTo]),
+    referenceField('References', 'references', message.references ?? []),
+    field('MIME-Version', ['1.0']),
+  ];
+  return Buffer.concat([Buffer.from(fields.join('')), ...bodyOf(message)]);
+}
+
+function bodyOf({ text, html, attachments = [] }: OutgoingMessage): Entity {
+  const plain = textEntity('text/plain', text);
+  const body =
+    html === undefined
+      ? plain
+      : multipartEntity('multipart/alternative', [plain, textEntity('text/html', html)]);
+  if (attachments.length === 0) return body;
+  return multipartEntity('multipart/mixed', [body, ...attachments.map(attachmentEntity)]);
+}
