@@ -1,0 +1,20 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import * as mime from '#dist/mime/index.js';
+
+test('the public surface is enough to write a message and read it back', () => {
+  const message = mime.parseMessage(
+    mime.composeMessage({
+      from: { name: 'Anna', address: 'anna@example.org' },
+      to: mime.parseRecipients('sam@example.net'),
+      subject: 'Grüße',
+      text: 'Hallo',
+      html: '<p>Grüße</p>',
+      date: new Date(0),
+      messageId: mime.createMessageId('example.org'),
+    }),
+  );
+  const [html] = mime.selectParts(message.structure).alternative;
+  assert.equal(mime.htmlToText(mime.decodePartText(html, message.content(html.id))).text, 'Grüße');
+  assert.equal(message.envelope.subject, 'Grüße');
+});
