@@ -14,6 +14,7 @@ describe('structure', () => {
     [' ', ''],
     ['\ufeff<title>T</title><script>x()</script><p> a\r\n <b>b</b>c&nbsp;&euro;5<p>d', 'a bc €5\n\nd'],
     ['<div>a</div><div><br></div><div>b<br>c<br><br><br></div>d', 'a\n\nb\nc\n\nd'],
+    ['<div>a</div><div>&nbsp;</div>b', 'a\n\nb'],
     ['<h2>Title</h2><h3></h3>text<hr>end', '## Title\n\ntext\n\n---\n\nend'],
     ['<ol start=3><li>a<ul><li>b</ul><li value=9>c<li>d</ol>', '3. a\n  - b\n9. c\n10. d'],
     ['a<blockquote><p>b<blockquote>c<br>d</blockquote></blockquote>e', 'a\n\n> b\n>\n> > c\n> > d\n\ne'],
@@ -98,10 +99,15 @@ describe('limits', () => {
     });
   }
 
+  test('an embedded image does not count toward the size', () => {
+    const html = `<img src="data:image/png;base64,${'A'.repeat(3_000_000)}">end`;
+    assert.deepEqual(htmlToText(html), { text: 'end', hiddenChars: 0, cut: false });
+  });
+
   test('markup whose cost outgrows its size is cut', () => {
     const reopened = `<p>${Array.from({ length: 500 }, (_, index) => `<b id=${index}>`).join('')}${'<p>x'.repeat(5000)}`;
     const searched = `<style>q i i i i i i i { color: red }</style>${'<i>'.repeat(100)}x`;
-    for (const html of [reopened, searched, `<!--${'x'.repeat(5_000_000)}-->end`]) {
+    for (const html of [reopened, searched, `<!--${'x'.repeat(2_000_000)}-->end`]) {
       const { text, cut } = htmlToText(`top${html}`);
       assert.ok(cut && text.startsWith('top'));
     }

@@ -1,8 +1,8 @@
-/** Characters of HTML that are read. Images inlined as data: URLs make real mail run to megabytes. */
-export const MAX_INPUT = 5_000_000;
-export const MAX_ELEMENTS = 200_000;
+/** Characters of HTML that are read, not counting images embedded as data: URLs. */
+export const MAX_INPUT = 2_000_000;
+export const MAX_ELEMENTS = 100_000;
 export const MAX_DEPTH = 1000;
-/** Steps of tree construction, and of style matching. Large real mail takes well under a hundredth of each. */
+/** Steps of tree construction, and of style matching. */
 export const MAX_PARSER_STEPS = 40_000_000;
 export const MAX_STYLE_STEPS = 10_000_000;
 export const DEFAULT_MAX_CHARS = 1_000_000;

@@ -1,3 +1,6 @@
+import { unescape } from 'node:querystring';
+import { removeInvisible } from '../invisible.js';
+
 export interface LinkOptions {
   fullLinks: boolean;
   base: string | undefined;
@@ -32,15 +35,19 @@ export function linkNote(href: string, label: string, { fullLinks, base }: LinkO
 
 function resolve(href: string, base: string | undefined): URL | null {
   if (href === '' || href.startsWith('#')) return null;
-  return URL.parse(/^[/\\]{2}/.test(href) ? `https:${href}` : href, URL.parse(base ?? '')?.href);
+  return URL.parse(/^[/\\]{2}/.test(href) ? `https:${href}` : href, base);
 }
 
 function withoutWww(host: string): string {
   return host.replace(/^www\./, '');
 }
 
+function recipient(url: URL): string {
+  return removeInvisible(unescape(url.pathname)).replace(/\s/g, '');
+}
+
 function mailNote(url: URL, label: string, fullLinks: boolean): string {
-  const address = url.pathname.replace(/%40/g, '@').replace(/%20/g, '');
+  const address = recipient(url);
   if (fullLinks && url.search !== '') return `(${url.href})`;
   if (address === '' || label.toLowerCase().replace(/^<|^mailto:|>$/g, '') === address.toLowerCase())
     return '';
@@ -48,6 +55,6 @@ function mailNote(url: URL, label: string, fullLinks: boolean): string {
 }
 
 function phoneNote(url: URL, label: string): string {
-  const number = url.pathname.replace(/%20/g, '').replace(/%2b/gi, '+');
+  const number = recipient(url);
   return label.replace(/\D/g, '') === number.replace(/\D/g, '') ? '' : `(${url.protocol}${number})`;
 }

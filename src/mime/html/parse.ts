@@ -20,6 +20,9 @@ export interface ParsedHtml {
   complete: boolean;
 }
 
+const EMBEDDED_IMAGE = /(?<=src=["']data:image\/[a-z+]{1,10};base64,)[a-z\d+/=\r\n]+/gi;
+const LONGEST_BASE = 2000;
+
 export function attribute(element: Element, name: string): string | undefined {
   return element.attrs.find((candidate) => candidate.name === name)?.value;
 }
@@ -27,18 +30,26 @@ export function attribute(element: Element, name: string): string | undefined {
 /** Parses as a mail client does, with scripts off. Past a limit, the tree built so far is returned. */
 export function parseHtml(html: string): ParsedHtml {
   const document = defaultTreeAdapter.createDocument();
+  const source = html.replace(/^\ufeff/, '').replace(EMBEDDED_IMAGE, '');
   const created: Element[] = [];
   const treeAdapter = meteredAdapter(document, created);
   const finished = withinLimits(() =>
-    parse(html.slice(html.startsWith('\ufeff') ? 1 : 0, MAX_INPUT), { treeAdapter, scriptingEnabled: false }),
+    parse(source.slice(0, MAX_INPUT), { treeAdapter, scriptingEnabled: false }),
   );
   const base = created.find((element) => element.tagName === 'base');
   return {
     nodes: document.childNodes,
     styles: created.filter((element) => element.tagName === 'style').map(styleText),
-    base: base && attribute(base, 'href'),
-    complete: finished && html.length <= MAX_INPUT,
+    base: base && baseAddress(base),
+    complete: finished && source.length <= MAX_INPUT,
   };
+}
+
+/** Every link is resolved against this, so its length multiplies. */
+function baseAddress(element: Element): string | undefined {
+  const url = URL.parse(attribute(element, 'href') ?? '');
+  if (!url || url.host.length > LONGEST_BASE) return undefined;
+  return `${url.protocol}//${url.host}${url.pathname.slice(0, LONGEST_BASE)}`;
 }
 
 function styleText(element: Element): string {

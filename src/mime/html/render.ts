@@ -60,7 +60,9 @@ export class Renderer {
     const writer = this.#writer;
     const { tagName } = box.element;
     const children = (): void => this.render(box.children);
-    if (/^h[1-6]$/.test(tagName)) return writer.marked(`${'#'.repeat(Number(tagName[1]))} `, children);
+    if (tagName === 'div' && isBlankLine(box)) return writer.separate(2);
+    if (/^h[1-6]$/.test(tagName) && !writer.isOnOneLine)
+      return writer.marked(`${'#'.repeat(Number(tagName[1]))} `, children);
     switch (tagName) {
       case 'br':
         return writer.lineBreak();
@@ -133,6 +135,10 @@ export class Renderer {
     });
     this.#writer.separate(1);
   }
+}
+
+function isBlankLine({ children }: Box): boolean {
+  return children.length === 1 && children[0] === '\u00a0';
 }
 
 function startsWithDigit({ children: [first] }: Box): boolean {

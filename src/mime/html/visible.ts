@@ -44,10 +44,14 @@ const MEANINGLESS_ALT =
 
 /** Keeps what a person could read on at least one screen, and counts the rest. */
 export function visibleContent({ nodes, styles }: ParsedHtml): VisibleContent {
-  const filter = new VisibilityFilter(new Stylesheet(styles));
+  const stylesheet = new Stylesheet();
+  const filter = new VisibilityFilter(stylesheet);
   const box: Context['box'] = { children: [], length: 0, structured: false };
   const page = { box, subject: undefined, appearances: [PAGE], hiddenBy: undefined, depth: 0 };
-  const complete = withinLimits(() => filter.visit(nodes, page));
+  const complete = withinLimits(() => {
+    stylesheet.load(styles);
+    filter.visit(nodes, page);
+  });
   return { content: box.children, hiddenChars: filter.hiddenChars, complete };
 }
 
@@ -146,7 +150,9 @@ function shownValue(input: Element): string {
 
 /** Tells a sentence in a comment from Outlook's conditional markup and from labels such as "Footer: begin". */
 function isProse(comment: string): boolean {
-  return !/^\s*(?:\[if|<!\[endif)/i.test(comment) && collapse(comment).length >= 40;
+  if (/^\s*(?:\[if|<!\[endif)/i.test(comment)) return false;
+  const words = comment.split(/\s+/).filter((word) => !/[/=_]/.test(word));
+  return words.join(' ').trim().length >= 40;
 }
 
 function collapse(text: string): string {

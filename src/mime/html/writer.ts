@@ -28,6 +28,10 @@ export class Writer {
     return this.#pieces.length;
   }
 
+  get isOnOneLine(): boolean {
+    return this.#oneLine;
+  }
+
   get endsWithDigit(): boolean {
     return !this.#owedSpace && this.#owedBreaks === 0 && /\d/.test(this.#pieces.at(-1)?.at(-1) ?? '');
   }

@@ -20,14 +20,17 @@ interface View {
   inexact: boolean;
 }
 
+/** The cost of each kind of work, in steps of selector matching. */
+const COST = { declaration: 3, match: 3, view: 20, brace: 20, selector: 100 };
+
 /** The rules of a message's `<style>` elements, indexed by a name that the styled element must have. */
 export class Stylesheet {
   readonly #rules: Rule[] = [];
   readonly #byName = new Map<string, Rule[]>();
   readonly #budget = new Budget(MAX_STYLE_STEPS);
-  readonly #views: View[];
+  #views: View[] = [];
 
-  constructor(sheets: readonly string[]) {
+  load(sheets: readonly string[]): void {
     for (const css of sheets) this.#read(normalizeCss(css));
     this.#views = distinctViews(this.#rules);
   }
@@ -39,6 +42,7 @@ export class Stylesheet {
       .flatMap((name) => this.#byName.get(name) ?? [])
       .filter((rule) => matches(rule.selector, subject, step))
       .sort((a, b) => a.selector.specificity - b.selector.specificity || a.order - b.order);
+    this.#budget.spend(rules.length * COST.match + this.#views.length * COST.view);
     const own = parseDeclarations(normalizeCss(inline));
     const varies = rules.some((rule) => rule.screens !== ALL_SCREENS || !rule.selector.exact);
     return this.#views.slice(0, varies ? undefined : 1).map((view) => {
@@ -51,7 +55,7 @@ export class Stylesheet {
     const style = new Map<string, string>();
     const settled = new Set<string>();
     for (const block of blocks) {
-      this.#budget.spend(5 + block.length * 5);
+      this.#budget.spend((1 + block.length) * COST.declaration);
       for (const { property, value, important } of block) {
         if (important) settled.add(property);
         if (important || !settled.has(property)) style.set(property, value);
@@ -63,6 +67,7 @@ export class Stylesheet {
   #read(css: string): void {
     const open: { prelude: string; screens: Screens }[] = [];
     for (const [, text = '', brace] of css.matchAll(/([^{}]*)([{}]|$)/g)) {
+      this.#budget.spend(COST.brace);
       if (brace === '{') {
         const prelude = text.slice(text.lastIndexOf(';') + 1).trim();
         open.push({ prelude, screens: (open.at(-1)?.screens ?? ALL_SCREENS) & screensInside(prelude) });
@@ -76,7 +81,9 @@ export class Stylesheet {
   #add(selectors: string, block: string, screens: Screens): void {
     const declarations = parseDeclarations(block);
     if (declarations.length === 0) return;
-    for (const selector of selectors.split(',').map(parseSelector)) {
+    for (const text of selectors.split(',')) {
+      this.#budget.spend(COST.selector);
+      const selector = parseSelector(text);
       if (!selector) continue;
       const rule = { selector, declarations, screens, order: this.#rules.length };
       const name = selector.compounds[0]?.names.at(-1) ?? '*';
