@@ -61,6 +61,7 @@ describe('links', () => {
     [link('mailto:ann@example.org', 'Ann@example.org'), 'Ann@example.org'],
     [link('mailto:eve@example.net', 'ann@example.org'), 'ann@example.org (→ eve@example.net)'],
     [link('tel:+15550100', '+1 555 0100'), '+1 555 0100'],
+    [link('mailto:%20ann%40ex%D0%B0mple.org', 'Ann'), 'Ann (ann@ex%D0%B0mple.org)'],
     [link('tel:+15550100', 'Call'), 'Call (tel:+15550100)'],
   ]);
   cases(

@@ -1,6 +1,3 @@
-import { unescape } from 'node:querystring';
-import { removeInvisible } from '../invisible.js';
-
 export interface LinkOptions {
   fullLinks: boolean;
   base: string | undefined;
@@ -42,8 +39,11 @@ function withoutWww(host: string): string {
   return host.replace(/^www\./, '');
 }
 
+/** Only ASCII is decoded, so that a look-alike or invisible character shows as its escape. */
 function recipient(url: URL): string {
-  return removeInvisible(unescape(url.pathname)).replace(/\s/g, '');
+  return url.pathname
+    .replace(/%([2-6][\da-f]|7[\da-e])/gi, (_escape, hex: string) => String.fromCharCode(parseInt(hex, 16)))
+    .replaceAll(' ', '');
 }
 
 function mailNote(url: URL, label: string, fullLinks: boolean): string {
