@@ -1,0 +1,141 @@
+// One command, then its reply: the pace of both ManageSieve and SMTP.
+import { ConnectionError, OutcomeUnknownError } from './errors.js';
+import { LineBuffer } from './line-buffer.js';
+import { DEFAULT_TIMEOUT, Transport } from './transport.js';
+import type { CommandOptions, ConnectOptions, Endpoint } from './types.js';
+
+/** What a dialogue needs to know of its protocol. If either method throws, the connection ends. */
+export interface Grammar<Reply> {
+  /** Consumes what it can of `input`, and gives the next reply once that is whole. */
+  read(input: LineBuffer): Reply | undefined;
+  /** Takes a reply that answers no command. */
+  unsolicited(reply: Reply): void;
+}
+
+export interface Question<Reply> extends CommandOptions {
+  /** Whether a reply is the answer. By default the next one is. */
+  readonly accepts?: (reply: Reply) => boolean;
+  /** Names a command that changes something: once it is sent, any failure is an OutcomeUnknownError. */
+  readonly change?: string;
+}
+
+export class Dialogue<Reply> {
+  readonly endpoint: Endpoint;
+  readonly timeout: number;
+  readonly #grammar: Grammar<Reply>;
+  readonly #transport: Transport;
+  readonly #input = new LineBuffer();
+  #waiting: ((reply: Reply) => boolean) | undefined;
+  #lastTurn: Promise<unknown> = Promise.resolve();
+  #upgrading = false;
+
+  constructor(options: ConnectOptions & Endpoint, grammar: Grammar<Reply>) {
+    const { host, port, tls, ca, signal, timeout = DEFAULT_TIMEOUT } = options;
+    signal?.throwIfAborted();
+    this.endpoint = { host, port, tls };
+    this.timeout = timeout;
+    this.#grammar = grammar;
+    this.#transport = new Transport(
+      { host, port, tls, ca },
+      { data: (chunk) => this.#receive(chunk), closed: () => (this.#waiting = undefined) },
+    );
+  }
+
+  get isOpen(): boolean {
+    return this.#transport.isOpen;
+  }
+
+  get localAddress(): string | undefined {
+    return this.#transport.localAddress;
+  }
+
+  /** Runs all that comes before the login under one deadline, and leaves no connection behind if that fails. */
+  async open(signal: AbortSignal | undefined, work: () => Promise<void>): Promise<void> {
+    try {
+      await this.#transport.within({ signal, timeout: this.timeout }, work);
+    } catch (error) {
+      this.close();
+      const silent = this.#transport.bytesReceived === 0 && this.endpoint.tls !== 'tls';
+      if (!silent || !(error instanceof ConnectionError) || error.reason !== 'timeout') throw error;
+      throw new ConnectionError('timeout', `${error.detail}; the port may expect TLS from the first byte`);
+    }
+  }
+
+  /** Runs `work` when all earlier turns are over. A turn abandoned while it waits costs the connection nothing. */
+  turn<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const abandon = (): void => reject(signal?.reason);
+      signal?.addEventListener('abort', abandon, { once: true });
+      this.#lastTurn = this.#lastTurn
+        .then(() => {
+          signal?.removeEventListener('abort', abandon);
+          signal?.throwIfAborted();
+          return work();
+        })
+        .then(resolve, reject);
+    });
+  }
+
+  /** Sends `command`, which is empty where the server speaks first, and waits for the answer. */
+  async ask(command: Uint8Array | string, question: Question<Reply> = {}): Promise<Reply> {
+    const { signal, timeout = this.timeout, accepts, change } = question;
+    let sent = false;
+    try {
+      return await this.#transport.within({ signal, timeout }, () => {
+        sent = true;
+        if (command.length > 0) this.write(command);
+        return this.#answer(accepts);
+      });
+    } catch (error) {
+      throw sent && change !== undefined ? new OutcomeUnknownError(change, error) : error;
+    }
+  }
+
+  write(command: Uint8Array | string): void {
+    this.#transport.write(command);
+  }
+
+  /** Sends `command` and encrypts the connection, unless `refusalIn` finds the server's words of refusal. */
+  async startTls(
+    command: Uint8Array | string,
+    refusalIn: (reply: Reply) => string | undefined,
+  ): Promise<void> {
+    const accepts = (): boolean => (this.#upgrading = true);
+    const refusal = refusalIn(await this.ask(command, { accepts }));
+    if (refusal !== undefined) throw new ConnectionError('starttls-missing', refusal);
+    this.#upgrading = false;
+    await this.#transport.startTls(this.#input.length > 0);
+  }
+
+  /** Says goodbye after all earlier turns. It cannot fail, since the connection ends either way. */
+  async leave(command: Uint8Array | string, options: CommandOptions): Promise<void> {
+    await this.turn(options.signal, () => this.ask(command, options)).catch(() => undefined);
+    this.close();
+  }
+
+  close(reason?: Error): void {
+    this.#transport.close(reason);
+  }
+
+  #answer(accepts: Question<Reply>['accepts']): Promise<Reply> {
+    return new Promise((resolve) => {
+      this.#waiting = (reply) => {
+        if (accepts && !accepts(reply)) return false;
+        this.#waiting = undefined;
+        resolve(reply);
+        return true;
+      };
+    });
+  }
+
+  #receive(chunk: Buffer): void {
+    this.#input.push(chunk);
+    // What follows the reply to STARTTLS is never parsed: it stays in the buffer, to be found there.
+    while (!this.#upgrading) {
+      const reply = this.#grammar.read(this.#input);
+      if (reply === undefined) return;
+      if (!this.#waiting?.(reply)) this.#grammar.unsolicited(reply);
+    }
+  }
+}

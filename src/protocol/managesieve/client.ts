@@ -1,0 +1,108 @@
+import { ProtocolError } from '../errors.js';
+import type { CommandOptions, ConnectOptions, Credential } from '../types.js';
+import type { Capabilities } from './capabilities.js';
+import { encodeCommand, scriptName, scriptText } from './encoder.js';
+import type { Response } from './response.js';
+import { Session } from './session.js';
+
+export interface ScriptEntry {
+  readonly name: string;
+  readonly active: boolean;
+}
+
+/** A script that the server accepted. */
+export interface Compiled {
+  /** The compiler's remarks, in the server's own words, which are untrusted. */
+  readonly warnings: string | undefined;
+}
+
+export interface CheckResult extends Compiled {
+  /** False if the server is too old for CHECKSCRIPT. It still compiles a script before storing it. */
+  readonly checked: boolean;
+}
+
+/**
+ * A ManageSieve client (RFC 5804). Calls run one at a time, in the order made. A refusal is a CommandError, and
+ * a change that was sent but not answered is an OutcomeUnknownError.
+ */
+export class ManageSieveClient {
+  readonly #session: Session;
+
+  private constructor(session: Session) {
+    this.#session = session;
+  }
+
+  static async connect(options: ConnectOptions): Promise<ManageSieveClient> {
+    const session = new Session(options);
+    await session.dialogue.open(options.signal, () => session.greet());
+    return new ManageSieveClient(session);
+  }
+
+  get isOpen(): boolean {
+    return this.#session.dialogue.isOpen;
+  }
+
+  /** Read again after STARTTLS and after the login. */
+  get capabilities(): Capabilities {
+    return this.#session.capabilities;
+  }
+
+  login(credential: Credential, options: CommandOptions = {}): Promise<void> {
+    return this.#session.dialogue.turn(options.signal, () => this.#session.login(credential, options));
+  }
+
+  async listScripts(options: CommandOptions = {}): Promise<ScriptEntry[]> {
+    const { data } = await this.#session.run('LISTSCRIPTS', [], options);
+    return data.map(([name, mark]) => {
+      if (name?.kind !== 'string') throw new ProtocolError('The server listed a script with no name');
+      return { name: name.text, active: mark?.text === 'ACTIVE' };
+    });
+  }
+
+  /** The script with the line ends that the server keeps. */
+  async getScript(name: string, options: CommandOptions = {}): Promise<string> {
+    const { data } = await this.#session.run('GETSCRIPT', [scriptName(name)], options);
+    const script = data[0]?.[0];
+    if (script?.kind !== 'string') throw new ProtocolError('The server said OK but sent no script');
+    return script.text;
+  }
+
+  /** Has the server compile a script without storing it. A faulty one is a CommandError. */
+  async checkScript(script: string, options: CommandOptions = {}): Promise<CheckResult> {
+    const text = scriptText(script);
+    if (!this.capabilities.all.has('VERSION')) return { checked: false, warnings: undefined };
+    return { checked: true, ...compiled(await this.#session.run('CHECKSCRIPT', [text], options)) };
+  }
+
+  /** Stores a script without activating it. If it replaces the active script, it takes effect at once. */
+  async putScript(name: string, script: string, options: CommandOptions = {}): Promise<Compiled> {
+    return compiled(await this.#change('PUTSCRIPT', [scriptName(name), scriptText(script)], options));
+  }
+
+  /** Makes this the one active script. The name '' switches filtering off. */
+  async setActive(name: string, options: CommandOptions = {}): Promise<Compiled> {
+    return compiled(await this.#change('SETACTIVE', [name && scriptName(name)], options));
+  }
+
+  async deleteScript(name: string, options: CommandOptions = {}): Promise<void> {
+    await this.#change('DELETESCRIPT', [scriptName(name)], options);
+  }
+
+  /** Waits for earlier calls, says goodbye and closes. It never rejects. */
+  logout(options: CommandOptions = {}): Promise<void> {
+    return this.#session.dialogue.leave(encodeCommand('LOGOUT'), options);
+  }
+
+  /** Closes at once, failing any call in progress. */
+  close(): void {
+    this.#session.dialogue.close();
+  }
+
+  #change(command: string, strings: readonly string[], options: CommandOptions): Promise<Response> {
+    return this.#session.run(command, strings, { ...options, change: command });
+  }
+}
+
+function compiled({ code, text }: Response): Compiled {
+  return { warnings: code?.split('/')[0] === 'WARNINGS' ? text : undefined };
+}

@@ -1,0 +1,11 @@
+export {
+  CommandError,
+  ConnectionError,
+  LimitError,
+  LoginError,
+  OutcomeUnknownError,
+  ProtocolError,
+} from '../errors.js';
+export type { CommandOptions, ConnectOptions, Credential, TlsMode } from '../types.js';
+export type { Capabilities } from './capabilities.js';
+export { type CheckResult, type Compiled, ManageSieveClient, type ScriptEntry } from './client.js';

@@ -1,0 +1,30 @@
+// The words of one line from the server (RFC 5804 §4).
+import { ProtocolError } from '../errors.js';
+
+/** Quoted strings and literals are both `string`: a server may send either in any place. */
+export interface Token {
+  readonly kind: 'atom' | 'string' | '(' | ')';
+  readonly text: string;
+}
+
+export interface Line {
+  readonly tokens: Token[];
+  /** The size of the literal that follows. After it the line goes on. */
+  readonly literal: number | undefined;
+}
+
+export function tokenize(line: string): Line {
+  // Old Cyrus marks its own literals with the plus sign that belongs to clients.
+  const pattern = /[ \t]+|([()])|"((?:[^"\\]|\\.)*)"|\{(\d+)\+?\}$|([^ \t()"{]+)/sy;
+  const tokens: Token[] = [];
+  while (pattern.lastIndex < line.length) {
+    const match = pattern.exec(line);
+    if (!match) throw new ProtocolError('The server sent a line that is not ManageSieve');
+    const [, bracket, quoted, literal, atom] = match;
+    if (literal !== undefined) return { tokens, literal: Number(literal) };
+    if (bracket === '(' || bracket === ')') tokens.push({ kind: bracket, text: bracket });
+    if (quoted !== undefined) tokens.push({ kind: 'string', text: quoted.replace(/\\(["\\])/g, '$1') });
+    if (atom !== undefined) tokens.push({ kind: 'atom', text: atom.toUpperCase() });
+  }
+  return { tokens, literal: undefined };
+}
