@@ -1,0 +1,50 @@
+import type { CommandOptions, ConnectOptions, Credential } from '../types.js';
+import type { Capabilities } from './capabilities.js';
+import { login } from './login.js';
+import { type Receipt, send, type Submission } from './send.js';
+import { Session } from './session.js';
+
+/** A client for mail submission (RFC 6409). Calls run one at a time, in the order made. */
+export class SmtpClient {
+  readonly #session: Session;
+
+  private constructor(session: Session) {
+    this.#session = session;
+  }
+
+  static async connect(options: ConnectOptions): Promise<SmtpClient> {
+    const session = new Session(options);
+    await session.dialogue.open(options.signal, () => session.greet());
+    return new SmtpClient(session);
+  }
+
+  get isOpen(): boolean {
+    return this.#session.dialogue.isOpen;
+  }
+
+  get capabilities(): Capabilities {
+    return this.#session.capabilities;
+  }
+
+  login(credential: Credential, options: CommandOptions = {}): Promise<void> {
+    return this.#session.dialogue.turn(options.signal, () => login(this.#session, credential, options));
+  }
+
+  /**
+   * Sends a message to all of its recipients or to none. After an OutcomeUnknownError it may have gone; after
+   * any other rejection it has not. Nothing is ever tried twice.
+   */
+  send(submission: Submission, options: CommandOptions = {}): Promise<Receipt> {
+    return this.#session.dialogue.turn(options.signal, () => send(this.#session, submission, options));
+  }
+
+  /** Waits for earlier calls, sends QUIT and closes. It never rejects. */
+  logout(options: CommandOptions = {}): Promise<void> {
+    return this.#session.dialogue.leave('QUIT\r\n', options);
+  }
+
+  /** Closes at once, failing any call in progress. */
+  close(): void {
+    this.#session.dialogue.close();
+  }
+}
