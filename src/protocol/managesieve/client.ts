@@ -76,6 +76,10 @@ export class ManageSieveClient {
 
   /** Stores a script without activating it. If it replaces the active script, it takes effect at once. */
   async putScript(name: string, script: string, options: CommandOptions = {}): Promise<Compiled> {
+    // Cyrus 3.6 says OK to such a name, then files the script under another or cannot list it properly.
+    if (this.capabilities.implementation.startsWith('Cyrus') && /[^ -~]|["\\]/.test(name)) {
+      throw new TypeError('On Cyrus, a script name must be ASCII, without quotation marks or backslashes');
+    }
     return compiled(await this.#change('PUTSCRIPT', [scriptName(name), scriptText(script)], options));
   }
 

@@ -13,7 +13,17 @@ export interface Line {
   readonly literal: number | undefined;
 }
 
+const QUOTED_WORDS = /^(?:"(?:[^"\\]|\\.)*"(?: +|$))+(?:ACTIVE)?$/s;
+
 export function tokenize(line: string): Line {
+  // Cyrus lists a script's name between quotes without escaping it.
+  const [, name, active] = /^"(.*)"( ACTIVE)?$/s.exec(line) ?? [];
+  if (name === undefined || QUOTED_WORDS.test(line)) return tokenizeStrictly(line);
+  const mark: Token[] = active ? [{ kind: 'atom', text: 'ACTIVE' }] : [];
+  return { tokens: [{ kind: 'string', text: name }, ...mark], literal: undefined };
+}
+
+function tokenizeStrictly(line: string): Line {
   // Old Cyrus marks its own literals with the plus sign that belongs to clients.
   const pattern = /[ \t]+|([()])|"((?:[^"\\]|\\.)*)"|\{(\d+)\+?\}$|([^ \t()"{]+)/sy;
   const tokens: Token[] = [];

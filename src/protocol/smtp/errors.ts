@@ -4,7 +4,7 @@ export type Obstacle =
   /** `detail` is an address that cannot stand in an envelope. */
   | 'address'
   | 'no-recipients'
-  /** The message is empty, or holds a NUL, or a lone CR in its header; `detail` says which. */
+  /** The message is empty or holds a NUL, or its header is huge or holds a lone CR; `detail` says which. */
   | 'content'
   /** `detail` gives the message's size and the server's limit. */
   | 'too-large'

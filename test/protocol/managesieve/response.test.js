@@ -52,6 +52,11 @@ test('bare LF, blank lines and unquoted words are tolerated', () => {
   });
 });
 
+test('names that Cyrus lists without escaping are read whole', () => {
+  const [{ data }] = read(['"a "b" \\" ACTIVE\r\n"a "" b"\r\n"say "hi""\r\nOK\r\n']);
+  assert.deepEqual(data, [['a "b" \\', 'ACTIVE'], ['a "" b'], ['say "hi"']]);
+});
+
 test('noise is read or refused with a typed error', () => {
   const random = seeded(4190);
   const outcomes = new Set();

@@ -35,11 +35,25 @@ export function scenarios(server, newUser = async () => undefined) {
   test('names and scripts that look like protocol stay text', async (t) => {
     const client = await logIn(t, server(), await newUser());
     const script = '# Привет "x" \\ {5}\r\n/*\r\nOK\r\nLOGOUT\r\n"SASL" "PLAIN"\r\n*/\r\nkeep;\r\n';
-    const names = ['ACTIVE', 'IMPLEMENTATION', 'OK', 'a {3+}', 'мой фильтр'];
+    const names = ['ACTIVE', 'IMPLEMENTATION', 'OK', 'a {3+}'];
     await Promise.all(names.map((name) => client.putScript(name, script)));
     const listed = await client.listScripts();
     assert.deepEqual(new Set(listed), new Set(names.map((name) => ({ name, active: false }))));
     for (const name of names) assert.equal(await client.getScript(name), script);
+  });
+
+  test('an unusual name is kept exactly, or on Cyrus refused before anything is stored', async (t) => {
+    const client = await logIn(t, server(), await newUser());
+    for (const name of ['мой фильтр', 'a "b" \\']) {
+      if (server().name === 'Cyrus') {
+        await assert.rejects(client.putScript(name, 'keep;'), { name: 'TypeError', message: /On Cyrus/ });
+      } else {
+        await client.putScript(name, 'keep;');
+        assert.deepEqual(await client.listScripts(), [{ name, active: false }]);
+        await client.deleteScript(name);
+      }
+      assert.deepEqual(await client.listScripts(), []);
+    }
   });
 
   test('a script saved with LF, a byte order mark and no last line end is stored clean', async (t) => {

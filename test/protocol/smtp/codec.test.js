@@ -73,8 +73,13 @@ describe('content', () => {
     assert.equal(bytes.toString(), 'To: c\r\n bcc: d\r\nX-Bcc: f\r\n\r\nBcc: g\r\n.\r\n');
   });
 
-  test('is refused if empty, with a NUL, or with a lone CR in its header', () => {
-    for (const message of ['', 'A: b\r\n\r\n\0', 'Subject: a\rFrom: b@example.net\r\n\r\nc']) {
+  test('is refused if empty, with a NUL, or with a header that is huge or holds a lone CR', () => {
+    for (const message of [
+      '',
+      'A: b\r\n\r\n\0',
+      'A: b\r\n'.repeat(200_000),
+      'Subject: a\rFrom: b@example.net\r\n\r\nc',
+    ]) {
       assert.throws(() => encode(message), { name: 'UnsendableError', reason: 'content' });
     }
   });
