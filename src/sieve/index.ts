@@ -12,3 +12,20 @@ export {
   type RefusedCommand,
   type SendingPolicy,
 } from './guard/refuse.js';
+export { compileScript, type Script } from './compile/script.js';
+export { runScript } from './run/run.js';
+export { envelopeFromHeaders } from './message/envelope.js';
+export type { CannotTellReason } from './doubt.js';
+export type {
+  Action,
+  CannotTell,
+  Decided,
+  Failure,
+  Needs,
+  Notice,
+  Outcome,
+  Rule,
+  SieveEnvelope,
+  SieveEnvironment,
+  SieveMessage,
+} from './types.js';

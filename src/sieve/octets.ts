@@ -30,3 +30,13 @@ export function decodeCharacters(octets: string): string | undefined {
   );
   return valid ? decoded : undefined;
 }
+
+/** Changes A to Z only, since other octets are pieces of characters. */
+export function lowerAscii(octets: string): string {
+  if (!/[^\0-\x7f]/.test(octets)) return octets.toLowerCase();
+  return octets.replaceAll(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}
+
+export function upperAscii(octets: string): string {
+  return octets.replaceAll(/[a-z]+/g, (letters) => letters.toUpperCase());
+}

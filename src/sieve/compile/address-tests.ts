@@ -1,0 +1,87 @@
+// The address and envelope tests (RFC 5228 §5.1 and §5.4), with subaddresses (RFC 5233).
+import { distinct, Doubt, orDoubt } from '../doubt.js';
+import { ENVELOPE_FIELDS } from '../message/envelope.js';
+import { toMailbox, type Mailbox } from '../message/fields.js';
+import type { Run, Test } from '../run/state.js';
+import type { Arguments, Definition, Tags } from './arguments.js';
+import { anyOf } from './logic.js';
+import { compileMatcher, MATCH_TAGS, type Matcher } from './matcher.js';
+import { headerFields } from './message-tests.js';
+import { readAll, type Text } from './scope.js';
+
+/** The default of both Dovecot and Cyrus. */
+const DETAIL_SEPARATOR = '+';
+
+const TAGS: Tags = {
+  ...MATCH_TAGS,
+  all: { group: 'part' },
+  localpart: { group: 'part' },
+  domain: { group: 'part' },
+  user: { group: 'part', extension: 'subaddress' },
+  detail: { group: 'part', extension: 'subaddress' },
+};
+
+export const address: Definition<Test> = {
+  tags: TAGS,
+  compile(given, scope) {
+    const fields = headerFields(given.list('header names'), scope);
+    const match = mailboxMatcher(given, compileMatcher(given, scope));
+    return (run) => {
+      const found = fields(run).map(({ mailboxes }) => mailboxes);
+      return match(run, [found.flatMap(([lenient]) => lenient), found.flatMap(([, strict]) => strict)]);
+    };
+  },
+};
+
+export const envelope: Definition<Test> = {
+  extension: 'envelope',
+  tags: TAGS,
+  compile(given, scope) {
+    scope.uses.envelope = true;
+    for (const name of ENVELOPE_FIELDS) scope.readsHeader(name);
+    const parts = given.list('envelope parts');
+    if (parts.some(({ literal = 'to' }) => !/^(?:from|to|auth)$/i.test(literal))) {
+      scope.unknown(given.call, 'an envelope part', 'envelope has only the parts "from" and "to"');
+    }
+    const matcher = compileMatcher(given, scope);
+    const match = mailboxMatcher(given, matcher);
+    const test =
+      (names: readonly Text[]): Test =>
+      (run) => {
+        const paths = readAll(names, run).map((name) => envelopePaths(name.toLowerCase(), run));
+        // RFC 5231 §4.2 does not count the null sender, but Pigeonhole does.
+        const original = paths.map(([, path]) => path).filter((path) => path !== '' || !matcher.counts);
+        return match(run, [paths.map(([path]) => toMailbox(path)), original.map(toMailbox)], 'envelope');
+      };
+    if (matcher.counts) return test(parts);
+    // A part that matches settles the test even if another is unknown.
+    return anyOf(parts.map((part) => (run) => orDoubt(given.call.line, () => test([part])(run))));
+  },
+};
+
+function envelopePaths(part: string, run: Run): [final: string, original: string] {
+  const { from, to, originalTo } = run.message.envelope;
+  if (part === 'from' && from !== undefined) return [from, from];
+  if (part === 'to' && to !== undefined) return [to, originalTo ?? to];
+  throw new Doubt('envelope');
+}
+
+function mailboxMatcher(
+  given: Arguments,
+  matcher: Matcher,
+): (run: Run, readings: readonly (readonly Mailbox[])[], reason?: 'envelope') => boolean {
+  const part = matcher.counts ? 'all' : (given.tag('part') ?? 'all');
+  return (run, readings, reason) => {
+    const values = readings.map((mailboxes) => mailboxes.flatMap((mailbox) => partOf(mailbox, part) ?? []));
+    return matcher.match(run, distinct(values), reason);
+  };
+}
+
+function partOf({ all, local, domain }: Mailbox, part: string): string | undefined {
+  if (part === 'all' || all === '') return all;
+  if (part === 'domain') return domain;
+  if (part === 'localpart' || local === undefined) return local;
+  const separator = local.indexOf(DETAIL_SEPARATOR);
+  if (separator === -1) return part === 'user' ? local : undefined;
+  return part === 'user' ? local.slice(0, separator) : local.slice(separator + 1);
+}

@@ -1,0 +1,54 @@
+// RFC 5260 §4 and §5.
+import { Doubt } from '../doubt.js';
+import { datePart, fieldDate, parseZone } from '../message/date.js';
+import type { Run, Test } from '../run/state.js';
+import type { Definition, Tags } from './arguments.js';
+import { compileMatcher, MATCH_TAGS } from './matcher.js';
+import { headerFields } from './message-tests.js';
+import type { Text } from './scope.js';
+
+/** Every quarter of an hour from -1200 to +1400. */
+const EVERY_ZONE = Array.from({ length: 105 }, (_, index) => index * 15 - 12 * 60);
+
+const TAGS: Tags = { ...MATCH_TAGS, zone: { value: 'string' } };
+
+export const date: Definition<Test> = {
+  extension: 'date',
+  tags: { ...TAGS, originalzone: { group: 'zone' } },
+  compile(given, scope) {
+    const fields = headerFields([given.string('a header name')], scope);
+    const part = given.string('a date part');
+    const matcher = compileMatcher(given, scope);
+    const keepsZone = given.tag('zone') === 'originalzone';
+    const [zone] = given.tagValues('zone') ?? [];
+    return (run) => {
+      const [field] = fields(run);
+      const found = field && fieldDate(field.raw);
+      if (!found) return matcher.match(run, [[]]);
+      const name = part.read(run);
+      const values = (keepsZone ? [found.zoneMinutes] : possibleZones(zone, run)).map((zoneMinutes) => {
+        run.budget.spend(50);
+        return datePart(name, { ...found, zoneMinutes });
+      });
+      const readings = [...new Set(values)].filter((value) => value !== undefined).map((value) => [value]);
+      return matcher.match(run, readings, 'time-zone');
+    };
+  },
+};
+
+export const currentdate: Definition<Test> = {
+  extension: 'date',
+  tags: TAGS,
+  compile(given, scope) {
+    given.string('a date part');
+    compileMatcher(given, scope);
+    return () => new Doubt('current-date');
+  },
+};
+
+function possibleZones(zone: Text | undefined, run: Run): readonly number[] {
+  const minutes = zone ? parseZone(zone.read(run)) : run.environment.zoneMinutes;
+  if (minutes !== undefined) return [minutes];
+  if (zone) throw new Doubt('server-dependent', 'a :zone that is not like "+0100"');
+  return EVERY_ZONE;
+}

@@ -1,0 +1,83 @@
+import { Doubt, orDoubt } from '../doubt.js';
+import { fromOctets } from '../octets.js';
+import type { Call } from '../parser.js';
+import type { Test } from '../run/state.js';
+import { address, envelope } from './address-tests.js';
+import { compileCall, type Definition } from './arguments.js';
+import { currentdate, date } from './date-tests.js';
+import { allOf, anyOf, not } from './logic.js';
+import { setsCaptures } from './matcher.js';
+import { body, exists, header, size } from './message-tests.js';
+import { invalid, readAll, type Scope } from './scope.js';
+import { hasflag, string } from './variables.js';
+
+/** RFC 5490 §3.1. */
+const mailboxexists: Definition<Test> = {
+  extension: 'mailbox',
+  compile(given) {
+    const names = given.list('folders');
+    return (run) => {
+      const { folderExists } = run.environment;
+      return folderExists
+        ? readAll(names, run).every((name) => folderExists(fromOctets(name)))
+        : new Doubt('folders');
+    };
+  },
+};
+
+const TESTS = new Map<string, Definition<Test>>([
+  ['true', { compile: () => () => true }],
+  ['false', { compile: () => () => false }],
+  ...Object.entries({
+    address,
+    envelope,
+    header,
+    exists,
+    size,
+    body,
+    date,
+    currentdate,
+    string,
+    hasflag,
+    mailboxexists,
+  }),
+]);
+
+/** Tests that also change the message or its variables, so that nothing after them can be known. */
+const WITH_SIDE_EFFECTS = new Set(['execute', 'filter', 'convert']);
+
+/** The one test that `if`, `elsif` or `not` takes. */
+export function compileSoleTest(call: Call, scope: Scope): Test {
+  const [test] = call.tests;
+  if (!test || call.testList || call.arguments.length > 0)
+    invalid(call, `${call.name} takes exactly one test`);
+  return compileTest(test, scope);
+}
+
+function compileTest(call: Call, scope: Scope): Test {
+  if (call.name === 'not') return not(compileSoleTest(call, scope));
+  if (call.name !== 'anyof' && call.name !== 'allof') return compileSimpleTest(call, scope);
+  if (!call.testList || call.arguments.length > 0)
+    invalid(call, `${call.name} takes a list of tests in parentheses`);
+  const tests = call.tests.map((test) => compileTest(test, scope));
+  return call.name === 'anyof' ? anyOf(tests) : allOf(tests);
+}
+
+function compileSimpleTest(call: Call, scope: Scope): Test {
+  const { name, line } = call;
+  const test = orDoubt(line, () => {
+    const definition = TESTS.get(name) ?? scope.unknown(call, name, `there is no test '${name}'`);
+    return compileCall(call, definition, scope);
+  });
+  const captures = setsCaptures(call, scope);
+  return (run) => {
+    if (test instanceof Doubt && WITH_SIDE_EFFECTS.has(name)) throw test;
+    run.budget.spend(10);
+    const truth = test instanceof Doubt ? test : orDoubt(line, () => test(run));
+    if (truth instanceof Doubt) {
+      truth.line ??= line;
+      if (captures) run.captures = truth;
+    }
+    return truth;
+  };
+}

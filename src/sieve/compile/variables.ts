@@ -1,0 +1,104 @@
+// Variables (RFC 5229) and the flag commands and test, which work on variables too (RFC 5232).
+import { orDoubt } from '../doubt.js';
+import { CASEMAP, OCTET } from '../match/comparators.js';
+import { fromOctets, lowerAscii, upperAscii } from '../octets.js';
+import { splitWords, validFlags } from '../run/flags.js';
+import { FLAGS_VARIABLE, type Run, type Step, type Test } from '../run/state.js';
+import type { Definition } from './arguments.js';
+import { compileMatcher, MATCH_TAGS } from './matcher.js';
+import { readAll } from './scope.js';
+
+/** In the order in which they apply (RFC 5229 §4.1). Those of one group exclude each other. */
+const MODIFIERS: Record<string, { group: string; extension?: string; apply: (value: string) => string }> = {
+  lower: { group: 'case', apply: lowerAscii },
+  upper: { group: 'case', apply: upperAscii },
+  lowerfirst: { group: 'first', apply: (value) => lowerAscii(value.slice(0, 1)) + value.slice(1) },
+  upperfirst: { group: 'first', apply: (value) => upperAscii(value.slice(0, 1)) + value.slice(1) },
+  quotewildcard: { group: 'quote', apply: (value) => value.replaceAll(/[*?\\]/g, '\\$&') },
+  encodeurl: {
+    group: 'url',
+    extension: 'enotify',
+    apply: (value) => value.replaceAll(/[^\w.~-]/g, percentEncode),
+  },
+  length: { group: 'length', apply: (value) => String(Array.from(fromOctets(value)).length) },
+};
+
+export const set: Definition<Step> = {
+  extension: 'variables',
+  tags: MODIFIERS,
+  compile(given) {
+    const name = given.variableName();
+    const text = given.string('a value');
+    const modifiers = Object.entries(MODIFIERS).filter(([tag, { group }]) => given.tag(group) === tag);
+    return assignment(name, (run) =>
+      modifiers.reduce((value, [, { apply }]) => {
+        run.budget.spend(value.length);
+        return apply(value);
+      }, text.read(run)),
+    );
+  },
+};
+
+export const string: Definition<Test> = {
+  extension: 'variables',
+  tags: MATCH_TAGS,
+  compile(given, scope) {
+    const sources = given.list('the source');
+    // Against RFC 5228 §2.7.3, this one test of Pigeonhole's minds case by default.
+    const matcher = compileMatcher(given, scope, { defaultComparators: [CASEMAP, OCTET] });
+    return (run) =>
+      matcher.match(run, [readAll(sources, run).filter((value) => value !== '' || !matcher.counts)]);
+  },
+};
+
+export const setflag = flagCommand((flags) => flags);
+export const addflag = flagCommand((flags, current) => [...current(), ...flags]);
+export const removeflag = flagCommand((flags, current) => {
+  const removed = new Set(flags.map(lowerAscii));
+  return current().filter((flag) => !removed.has(lowerAscii(flag)));
+});
+
+export const hasflag: Definition<Test> = {
+  extension: 'imap4flags',
+  tags: MATCH_TAGS,
+  compile(given, scope) {
+    const names =
+      given.remaining > 1
+        ? given.list('variables').map((name) => given.variableName(name))
+        : [FLAGS_VARIABLE];
+    const matcher = compileMatcher(given, scope, { splitKeys: true });
+    return (run) => matcher.match(run, [names.flatMap((name) => validFlags(wordsOf(name, run)))]);
+  },
+};
+
+function flagCommand(change: (flags: string[], current: () => string[]) => string[]): Definition<Step> {
+  return {
+    extension: 'imap4flags',
+    compile(given) {
+      const name = given.remaining > 1 ? given.variableName() : FLAGS_VARIABLE;
+      const lists = given.list('flags');
+      return assignment(name, (run) => {
+        const flags = splitWords(readAll(lists, run));
+        run.budget.spend(flags.length * 10);
+        return validFlags(change(flags, () => wordsOf(name, run))).join(' ');
+      });
+    },
+  };
+}
+
+function wordsOf(name: string, run: Run): string[] {
+  const words = splitWords([run.variable(name)]);
+  run.budget.spend(words.length * 10);
+  return words;
+}
+
+function assignment(name: string, compute: (run: Run) => string): Step {
+  return (run) => {
+    const value = orDoubt(run.line, () => compute(run));
+    run.assign(name, value);
+  };
+}
+
+function percentEncode(octet: string): string {
+  return `%${octet.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+}

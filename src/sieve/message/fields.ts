@@ -1,0 +1,44 @@
+// Header fields as Sieve's tests see them. Each function gives two readings, in octets: first as a mail
+// program shows the field, then as the strictest server takes it. They differ only for irregular mail.
+import { parseAddresses } from '../../mime/address.js';
+import { decodeWords, unfold } from '../../mime/words.js';
+import { toOctets } from '../octets.js';
+
+export type Readings<Value> = readonly [lenient: Value, strict: Value];
+
+export interface Mailbox {
+  readonly all: string;
+  /** Undefined, like `domain`, for text that is not an address (RFC 5228 §2.7.4). */
+  readonly local: string | undefined;
+  readonly domain: string | undefined;
+}
+
+/** Pigeonhole guesses no charset for 8-bit text, and keeps the blanks of a value that starts on its second line. */
+export function fieldText(raw: Buffer): Readings<string> {
+  const strict = decodeWords(unfold(Buffer.from(raw.toString()))).trimEnd();
+  return [toOctets(decodeWords(unfold(raw).trimStart()).trimEnd()), toOctets(strict)];
+}
+
+/** Pigeonhole takes a field without a valid address, such as an empty group, for a single piece of text. */
+export function fieldMailboxes(raw: Buffer): Readings<readonly Mailbox[]> {
+  const text = unfold(raw).trim();
+  const addresses = parseAddresses(text);
+  const lenient = addresses.map(({ address }) => toMailbox(address));
+  const isRegular = lenient.length > 0 && lenient.every(({ all }) => /^[ -~]+$/.test(all) && /.@./.test(all));
+  const whole = text === '' ? toMailbox('') : { all: toOctets(text), local: undefined, domain: undefined };
+  return [lenient, isRegular ? lenient : [whole]];
+}
+
+/** Every part of the null address is '' (RFC 5228 §5.4). */
+export function toMailbox(address: string): Mailbox {
+  const all = toOctets(address);
+  if (all === '') return { all, local: '', domain: '' };
+  const at = all.lastIndexOf('@');
+  if (at < 1) return { all, local: undefined, domain: undefined };
+  const written = all.slice(0, at);
+  const domain = all.slice(at + 1);
+  if (!written.startsWith('"') || !written.endsWith('"')) return { all, local: written, domain };
+  const local = written.slice(1, -1).replaceAll(/\\(.)/g, '$1');
+  const needsQuotes = /[^\w!#$%&'*+/=?^`{|}~.-]|^\.|\.\.|\.$|^$/.test(local);
+  return { all: needsQuotes ? all : `${local}@${domain}`, local, domain };
+}

@@ -1,0 +1,54 @@
+import { parseHeaders } from '../../mime/headers.js';
+import { Doubt } from '../doubt.js';
+import type { SieveEnvelope, SieveMessage } from '../types.js';
+import { Body } from './body.js';
+import { fieldMailboxes, fieldText, type Mailbox, type Readings } from './fields.js';
+
+/** A field whose value is decoded when a test first asks for it. */
+export class Field {
+  #text: Readings<string> | undefined;
+  #mailboxes: Readings<readonly Mailbox[]> | undefined;
+
+  constructor(readonly raw: Buffer) {}
+
+  get text(): Readings<string> {
+    return (this.#text ??= fieldText(this.raw));
+  }
+
+  get mailboxes(): Readings<readonly Mailbox[]> {
+    return (this.#mailboxes ??= fieldMailboxes(this.raw));
+  }
+}
+
+/** A message as the tests see it. Asking for what the caller did not supply raises a Doubt. */
+export class MessageView {
+  readonly envelope: SieveEnvelope;
+  readonly #message: SieveMessage;
+  readonly #fields = new Map<string, Field[]>();
+  #body: Body | undefined;
+
+  constructor(message: SieveMessage) {
+    this.#message = message;
+    this.envelope = message.envelope ?? {};
+    for (const { name, raw } of parseHeaders(message.header).fields) {
+      const named = this.#fields.get(name) ?? [];
+      named.push(new Field(raw));
+      this.#fields.set(name, named);
+    }
+  }
+
+  fields(name: string): readonly Field[] {
+    return this.#fields.get(name.toLowerCase()) ?? [];
+  }
+
+  get size(): number {
+    const size = this.#message.size ?? this.#message.source?.length;
+    if (size === undefined) throw new Doubt('size');
+    return size;
+  }
+
+  get body(): Body {
+    if (!this.#message.source) throw new Doubt('body');
+    return (this.#body ??= new Body(this.#message.source));
+  }
+}
