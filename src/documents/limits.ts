@@ -21,9 +21,13 @@ export const MAX_MEMORY_BYTES = 640 * MIB;
 
 // Time is counted on the processor, so that a busy machine does not turn good files away.
 /** After this, a reader settles for the text that it has. */
-export const READING_CPU_MS = 3_000;
-export const MAX_CPU_MS = 4_000;
+export const READING_CPU_MS = 2_500;
+/** Each page of text earns more, up to a limit, so that a long PDF is read while a bomb is not waited for. */
+export const CPU_MS_PER_PAGE = 60;
+export const MAX_READING_CPU_MS = 10_000;
+/** A reader that has not stopped this long after its time is up is killed. */
+export const GRACE_CPU_MS = 1_000;
 /** By the clock, for a process that is starved or stuck. */
-export const MAX_ELAPSED_MS = 20_000;
+export const MAX_ELAPSED_MS = 30_000;
 
 export const MAX_PROCESSES = 2;

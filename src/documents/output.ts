@@ -1,10 +1,6 @@
-import { MAX_SECTIONS, MAX_TEXT_CHARS, READING_CPU_MS } from './limits.js';
+import type { Deadline } from './deadline.js';
+import { MAX_SECTIONS, MAX_TEXT_CHARS } from './limits.js';
 import type { Section } from './types.js';
-
-export function cpuMilliseconds(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
 
 interface SectionParts {
   readonly name?: string | undefined;
@@ -15,9 +11,13 @@ interface SectionParts {
 /** Collects a document's sections, within the limits on text and time. */
 export class Output {
   readonly sections: Section[] = [];
-  readonly #deadline = cpuMilliseconds() + READING_CPU_MS;
+  readonly #deadline: Deadline;
   #room = MAX_TEXT_CHARS;
   #cut = false;
+
+  constructor(deadline: Deadline) {
+    this.#deadline = deadline;
+  }
 
   get cut(): boolean {
     return this.#cut;
@@ -28,8 +28,7 @@ export class Output {
    * A no marks the result as cut.
    */
   wantsMore(pending = 0): boolean {
-    this.#cut ||=
-      pending >= this.#room || this.sections.length >= MAX_SECTIONS || cpuMilliseconds() > this.#deadline;
+    this.#cut ||= pending >= this.#room || this.sections.length >= MAX_SECTIONS || this.#deadline.passed;
     return !this.#cut;
   }
 
@@ -37,6 +36,7 @@ export class Output {
     const name = this.#take([parts.name ?? '']);
     const text = this.#take(lines);
     const notes = this.#take(parts.notes ?? []);
+    if (kind === 'page' && text !== '') this.#deadline.extendByPage();
     this.sections.push({
       kind,
       number: this.sections.length + 1,

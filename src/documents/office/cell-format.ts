@@ -62,7 +62,10 @@ export function compileFormat(code: string, epoch: number): NumberFormat {
     const text = section.format(Math.abs(value))?.trim();
     if (text === undefined) return generalText(value);
     // A section that is only for negative numbers shows the sign in its own way.
-    const showsSign = index > 0 && (section.condition ? !section.condition(0) : !sections[0]?.condition);
+    const { condition } = section;
+    const showsSign = condition
+      ? !condition(0) && !condition(Infinity)
+      : index > 0 && !sections[0]?.condition;
     return value < 0 && !showsSign && /[1-9]/.test(text) ? `-${text}` : text;
   };
 }

@@ -1,8 +1,8 @@
 // The child process. A parser may never yield, so it runs in a worker thread, and this thread stays free
 // to watch time and memory and to notice that the parent is gone.
 import { Worker } from 'node:worker_threads';
-import { MAX_CPU_MS, MAX_HEAP_MIB, MAX_MEMORY_BYTES } from '../limits.js';
-import { cpuMilliseconds } from '../output.js';
+import { Deadline } from '../deadline.js';
+import { MAX_HEAP_MIB, MAX_MEMORY_BYTES } from '../limits.js';
 import type { Answer } from './messages.js';
 
 const WATCH_INTERVAL_MS = 20;
@@ -17,16 +17,17 @@ function giveUp(answer: Answer): void {
   process.send?.(answer, die);
 }
 
-function watch(): void {
+function watch(deadline: Deadline): void {
   if (process.memoryUsage.rss() > MAX_MEMORY_BYTES) giveUp(OUT_OF_MEMORY);
-  else if (cpuMilliseconds() > MAX_CPU_MS) giveUp({ reason: 'timeout' });
+  else if (deadline.ignored) giveUp({ reason: 'timeout' });
 }
 
 process.once('disconnect', die);
 process.once('message', (job) => {
-  const watcher = setInterval(watch, WATCH_INTERVAL_MS);
+  const deadline = new Deadline();
+  const watcher = setInterval(watch, WATCH_INTERVAL_MS, deadline);
   const worker = new Worker(new URL('worker.js', import.meta.url), {
-    workerData: job,
+    workerData: { job, deadline: deadline.shared },
     resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MIB },
   });
   worker.once('message', (answer: Answer) => {
