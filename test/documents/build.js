@@ -1,0 +1,76 @@
+// Small documents, for what LibreOffice does not write.
+import { readFileSync } from 'node:fs';
+import { deflateSync } from 'node:zlib';
+import { zipSync } from 'fflate';
+
+export const UTC = { timezone: 'UTC' };
+
+export const fixture = (name) => readFileSync(new URL(`../fixtures/documents/${name}`, import.meta.url));
+
+export const zip = (parts) =>
+  Buffer.from(
+    zipSync(Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, Buffer.from(part)]))),
+  );
+
+/** Each link is `[id, type, target]`. */
+export function relationships(links) {
+  const items = links.map(
+    ([id, type, target]) => `<Relationship Id="${id}" Type="urn:x/${type}" Target="${target}"/>`,
+  );
+  return `<Relationships>${items.join('')}</Relationships>`;
+}
+
+/** Each related part is named, and has its id, after its type and any number that follows that. */
+export function office(main, related = {}, others = {}) {
+  const names = Object.keys(related);
+  return zip({
+    '_rels/.rels': relationships([['main', 'officeDocument', '/parts/main.xml']]),
+    'parts/main.xml': main,
+    'parts/_rels/main.xml.rels': relationships(
+      names.map((name) => [name, name.replace(/\d+$/, ''), `${name}.xml`]),
+    ),
+    ...Object.fromEntries(names.map((name) => [`parts/${name}.xml`, related[name]])),
+    ...others,
+  });
+}
+
+export const docx = (body, related) => office(`<w:document><w:body>${body}</w:body></w:document>`, related);
+
+export const xlsx = (rows, related) =>
+  office('<workbook><sheets><sheet name="One" r:id="worksheet"/></sheets></workbook>', {
+    worksheet: `<worksheet><sheetData>${rows}</sheetData></worksheet>`,
+    ...related,
+  });
+
+export const odf = (kind, body, others) =>
+  zip({
+    mimetype: `application/vnd.oasis.opendocument.${kind}`,
+    'META-INF/manifest.xml': '<manifest/>',
+    'content.xml': `<content><office:body><office:${kind}>${body}</office:${kind}></office:body></content>`,
+    ...others,
+  });
+
+/** One page, whose drawing is `content`. */
+export function pdf(content) {
+  const stream = deflateSync(content);
+  const objects = [
+    '<</Type/Catalog/Pages 2 0 R>>',
+    '<</Type/Pages/Kids[3 0 R]/Count 1>>',
+    '<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>',
+    `<</Length ${stream.length}/Filter[/FlateDecode]>>stream\n${stream.toString('latin1')}\nendstream`,
+    '<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>',
+  ];
+  const body = objects.map((object, index) => `${index + 1} 0 obj\n${object}\nendobj\n`).join('');
+  return Buffer.from(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>\n%%EOF\n`, 'latin1');
+}
+
+export const calendar = (...lines) => ['BEGIN:VCALENDAR', ...lines.flat(), 'END:VCALENDAR', ''].join('\r\n');
+export const event = (...lines) => ['BEGIN:VEVENT', ...lines, 'END:VEVENT'];
+
+/** There is no 30 February, and ical.js never stops looking for one. */
+export const ENDLESS_CALENDAR = calendar(
+  ['BEGIN:VTIMEZONE', 'TZID:Nowhere', 'BEGIN:STANDARD', 'DTSTART:19700101T000000'],
+  ['TZOFFSETFROM:+0100', 'TZOFFSETTO:+0100', 'RRULE:FREQ=SECONDLY;BYMONTH=2;BYMONTHDAY=30'],
+  ['END:STANDARD', 'END:VTIMEZONE'],
+  event('DTSTART;TZID=Nowhere:20260301T100000'),
+);

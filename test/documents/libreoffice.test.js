@@ -1,0 +1,119 @@
+// Files that LibreOffice wrote. What is expected is what their sources say.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { parseDocument } from '#dist/documents/parse.js';
+import { fixture } from './build.js';
+
+const read = (name) => parseDocument(fixture(name), 'UTC');
+
+const INVOICE = `Harbour Joinery
+
+# Invoice 2026-041
+Счёт за работы, Größe unchanged.
+
+Item | Quantity | Amount
+Oak shelf | 4 | €1,180.00
+Delivery |  | €54.50
+Total |  | €1,234.50
+
+Prices include tax.[^1]
+Pay within thirty days.
+
+## Terms
+1. Payment
+  a) By transfer
+  b) By card
+2. Returns
+- Keep the receipt
+Thank you.
+Quote reference HJ-77
+
+[^1]: At 19 percent.
+
+accounts@example.org`;
+
+const COSTS = `Item | Due | Share | Amount
+Rent | 01.03.2026 | 75.5% | €1,200.50
+Refund |  |  | -€45.26
+
+ |  | Total | €1,155.25`;
+const FORMATS = '24 Dec 2026 6:05 PM | 37:30 | 1.23E+05 | 2 3/4 | 00501\n0.3 | #DIV/0! | a\\|b | TRUE';
+
+const SECTIONS = {
+  invoice: [{ kind: 'body', number: 1, text: INVOICE }],
+  budget: [
+    { kind: 'sheet', number: 1, name: 'Costs', text: COSTS },
+    { kind: 'sheet', number: 2, name: 'Форматы', text: FORMATS },
+    { kind: 'sheet', number: 3, name: 'Workings', hidden: true, text: 'Margin | 30.0%' },
+  ],
+  'dates-1904': [{ kind: 'sheet', number: 1, name: 'Dates', text: 'Due | 01.03.2026' }],
+  review: [
+    {
+      kind: 'slide',
+      number: 1,
+      text: '# Spring review\n- Orders rose\n  - Shelves most',
+      notes: 'Mention the new saw.',
+    },
+    { kind: 'slide', number: 2, text: '# Figures\nMonth | Plan | Sold\nMarch |  | 31' },
+    { kind: 'slide', number: 3, hidden: true, text: '# Spare slide' },
+  ],
+};
+
+for (const file of [
+  'invoice.docx',
+  'invoice.odt',
+  'budget.xlsx',
+  'budget.ods',
+  'dates-1904.xlsx',
+  'review.pptx',
+  'review.odp',
+]) {
+  test(`${file} reads as a person sees it`, async () => {
+    const [name, format] = file.split('.');
+    assert.deepEqual(await read(file), {
+      format,
+      sections: SECTIONS[name],
+      cut: false,
+      pagesWithoutText: [],
+    });
+  });
+}
+
+test('a PDF keeps its pages apart, and its table in rows and columns', async () => {
+  const [first, second, ...others] = (await read('invoice.pdf')).sections;
+  const lines = INVOICE.split('\n');
+  assert.ok(
+    first.text.includes([lines[3], ...lines.slice(5, 9), 'Prices include tax.^1'].join('\n')),
+    first.text,
+  );
+  assert.match(second.text, /Terms\n1\. Payment\na\) By transfer\n/);
+  assert.deepEqual([first.kind, second.number, others], ['page', 2, []]);
+});
+
+test('columns are read one after the other, also in a PDF that only restricts printing', async () => {
+  const source = [
+    ...fixture('sources/columns.fodt')
+      .toString()
+      .matchAll(/<text:p>([^<]+)/g),
+  ];
+  for (const name of ['columns.pdf', 'restricted.pdf']) {
+    const { sections } = await read(name);
+    assert.equal(sections[0].text.replace(/\s+/g, ' '), source.map(([, text]) => text).join(' '));
+  }
+});
+
+test('a form shows what was filled in, and a page with only a picture is named', async () => {
+  const { sections, pagesWithoutText } = await read('form.pdf');
+  assert.equal(sections[0].text, 'Berth: North 12\nPower: [x]\nWater: [ ]');
+  assert.deepEqual(pagesWithoutText, [2]);
+});
+
+for (const [name, reason, detail] of [
+  ['encrypted.pdf', 'encrypted'],
+  ['encrypted.docx', 'encrypted'],
+  ['encrypted.odt', 'encrypted'],
+  ['scanned.pdf', 'scanned'],
+  ['invoice.doc', 'unsupported', 'legacy-office'],
+]) {
+  test(`${name} is ${reason}`, () => assert.rejects(read(name), { name: 'DocumentError', reason, detail }));
+}
