@@ -5,7 +5,8 @@ import type { Part } from '../../mime/types.js';
 import type { Value } from './cursor.js';
 import { readEnvelope, readMessageIds } from './envelope.js';
 import { MAX_NESTING } from './limits.js';
-import { asCount, asList, asString } from './values.js';
+import { Pool } from './pool.js';
+import { asCount, asList, asString, isPrintable, NONE } from './values.js';
 
 const TOP_LEVEL_TYPES = new Set([
   'application',
@@ -25,6 +26,9 @@ const ENCODING = 5;
 const SIZE = 6;
 const EXTENSIONS = 7;
 
+const LONGEST_POOLED = 12;
+const charsetsAlone = new Pool<ReadonlyMap<string, string>>();
+
 /** Undefined if any part makes no sense or lies too deep: a tree that lacked a part would mislead. */
 export function readStructure(value: Value): Part | undefined {
   return readBody(value, '', 1);
@@ -43,7 +47,8 @@ function readPart(fields: Value[], id: string, depth: number): Part | undefined 
 
 /** Without children, a multipart starts with its subtype or with NIL, and is too short to be a single part. */
 function isMultipart(fields: Value[]): boolean {
-  const [first, second] = fields;
+  const first = fields[0];
+  const second = fields[1];
   if (Array.isArray(first)) return true;
   if (first === undefined) return typeof second === 'string' && fields.length <= SIZE;
   return typeof second !== 'string' && fields.length <= ENCODING;
@@ -77,7 +82,7 @@ function readMultipart(fields: Value[], id: string, depth: number): Part | undef
 function readSingle(fields: Value[], id: string, depth: number): Part | undefined {
   if (!isSize(fields[SIZE]) || fields.length <= SIZE || typeof fields[PARAMETERS] === 'string')
     return undefined;
-  const type = mediaType(fields[0], fields[1]);
+  const type = mediaType(asString(fields[0]), asString(fields[1]));
   // Some servers describe an enclosed message like any other part, without its envelope and body.
   const isDescribed =
     isEnclosedMessage({ type }) && Array.isArray(fields[EXTENSIONS]) && !isDisposition(fields[EXTENSIONS]);
@@ -94,7 +99,7 @@ function readSingle(fields: Value[], id: string, depth: number): Part | undefine
     disposition,
     filename,
     contentId: readMessageIds(fields[CONTENT_ID])[0]?.slice(1, -1),
-    children: [],
+    children: NONE,
   };
   if (!isDescribed) return part;
   const body = fields[EXTENSIONS + 1];
@@ -115,9 +120,8 @@ function isSize(value: Value): boolean {
   return value === undefined || (typeof value === 'string' && /^-?\d[\d.e+]*$/i.test(value));
 }
 
-function mediaType(type: Value, subtype: Value): string {
-  const halves = [asString(type), asString(subtype)].filter(Boolean);
-  const name = halves.join('/').toLowerCase();
+function mediaType(type = '', subtype = ''): string {
+  const name = (type && subtype ? `${type}/${subtype}` : type + subtype).toLowerCase();
   if (name.includes('/')) return name;
   if (name === '' || name === 'text') return 'text/plain';
   if (name === 'multipart') return 'multipart/mixed';
@@ -137,8 +141,8 @@ function readDisposition(
   value: Value,
   typeParameters: ReadonlyMap<string, string>,
 ): Pick<Part, 'disposition' | 'filename'> {
-  const [type, parameters] = Array.isArray(value) ? value : [value];
-  const word = asString(type)?.toLowerCase();
+  const word = asString(Array.isArray(value) ? value[0] : value)?.toLowerCase();
+  const parameters = Array.isArray(value) ? value[1] : undefined;
   return {
     disposition: word === 'inline' ? word : word ? 'attachment' : undefined,
     filename:
@@ -146,15 +150,26 @@ function readDisposition(
   };
 }
 
-/** Mail.ru puts NIL among the names and values. */
-function readParameters(value: Value): Map<string, string> {
+function readParameters(value: Value): ReadonlyMap<string, string> {
   const list = asList(value);
-  const pairs: [string, Buffer][] = [];
+  const charset = list.length === 2 && (list[0] === 'charset' || list[0] === 'CHARSET') ? list[1] : undefined;
+  const isCommon = typeof charset === 'string' && charset.length <= LONGEST_POOLED;
+  return isCommon ? charsetsAlone.get(charset, () => decodeList(list)) : decodeList(list);
+}
+
+/** Mail.ru puts NIL among the names and values. */
+function decodeList(list: Value[]): Map<string, string> {
+  let isPlain = true;
+  const parameters = new Map<string, string>();
   for (let index = 0; index < list.length; index += 2) {
-    const [name, text] = [list[index], list[index + 1]];
-    if (typeof name === 'string' && typeof text === 'string') pairs.push([name, Buffer.from(text, 'latin1')]);
+    const name = asString(list[index])?.toLowerCase();
+    const text = list[index + 1];
+    if (name === undefined || typeof text !== 'string' || parameters.has(name)) continue;
+    parameters.set(name, text);
+    isPlain &&= !name.includes('*') && isPrintable(text) && !/=\?|^ | $/.test(text);
   }
-  return decodeParameters(pairs);
+  if (isPlain) return parameters;
+  return decodeParameters(Array.from(parameters, ([name, text]) => [name, Buffer.from(text, 'latin1')]));
 }
 
 function childId(parentId: string, index: number): string {

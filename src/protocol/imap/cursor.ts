@@ -14,9 +14,10 @@ const SPACE = 0x20;
 const QUOTE = 0x22;
 const OPEN = 0x28;
 const CLOSE = 0x29;
-const OPEN_BRACKET = 0x5b;
 const BACKSLASH = 0x5c;
 const CLOSE_BRACKET = 0x5d;
+const LOWER_CASE = 0x20;
+const [N, I, L] = [0x6e, 0x69, 0x6c];
 /** What `#peek` gives where a line has ended. */
 const LITERAL = -1;
 const END = -2;
@@ -26,7 +27,6 @@ export class Cursor {
   #lineNumber = 0;
   #line: string;
   #offset: number;
-  #isTooDeep = false;
 
   constructor(frame: Frame, offset = 0) {
     this.#frame = frame;
@@ -91,7 +91,7 @@ export class Cursor {
   itemName(): string {
     const name = this.atom();
     const start = this.#offset - name.length;
-    if (name.charCodeAt(4) !== OPEN_BRACKET || name.includes(']')) return name;
+    if (!name.includes('[') || name.includes(']')) return name;
     const bracket = this.#line.indexOf(']', this.#offset);
     if (bracket < 0) throw new ProtocolError('Expected "]" in a response');
     this.#offset = bracket;
@@ -115,37 +115,55 @@ export class Cursor {
 
   /** Any value. One that is nested too deep is passed over, and reads as NIL. */
   value(): Value {
-    this.#isTooDeep = false;
-    const value = this.#value(0);
-    return this.#isTooDeep ? undefined : value;
+    // One stack holds the items of all open lists, so that each list is allocated once, at its final size.
+    const items: Value[] = [];
+    const starts: number[] = [];
+    let count = 0;
+    let isTooDeep = false;
+    do {
+      const next = this.#peek();
+      if (next === QUOTE) {
+        items[count++] = this.#quoted();
+      } else if (next === OPEN && starts.length < MAX_DEPTH) {
+        this.#offset++;
+        starts.push(count);
+      } else if (next === OPEN) {
+        isTooDeep = true;
+        this.#skipList();
+      } else if (next === CLOSE && starts.length > 0) {
+        this.#offset++;
+        const start = starts.pop() ?? 0;
+        items[start] = items.slice(start, count);
+        count = start + 1;
+      } else {
+        items[count++] = next === LITERAL ? this.#literal().toString('latin1') : this.#atomOrNil();
+      }
+    } while (starts.length > 0);
+    return isTooDeep ? undefined : items[0];
   }
 
-  #value(depth: number): Value {
-    const next = this.#peek();
-    if (next === QUOTE) return this.#quoted();
-    if (next === OPEN) return depth < MAX_DEPTH ? this.#list(depth + 1) : this.#skipList();
-    if (next === LITERAL) return this.#literal().toString('latin1');
-    const atom = this.atom();
-    return atom === 'NIL' || (atom.length === 3 && atom.toUpperCase() === 'NIL') ? undefined : atom;
+  #atomOrNil(): string | undefined {
+    const line = this.#line;
+    const start = this.#offset;
+    // Most atoms are NIL, which needs no string made.
+    const isNil =
+      start + 3 <= line.length &&
+      (line.charCodeAt(start) | LOWER_CASE) === N &&
+      (line.charCodeAt(start + 1) | LOWER_CASE) === I &&
+      (line.charCodeAt(start + 2) | LOWER_CASE) === L &&
+      endsValue(line, start + 3);
+    if (!isNil) return this.atom();
+    this.#offset += 3;
+    return undefined;
   }
 
-  #list(depth: number): Value[] {
-    const values: Value[] = [];
-    this.#offset++;
-    while (this.#peek() !== CLOSE) values.push(this.#value(depth));
-    this.#offset++;
-    return values;
-  }
-
-  #skipList(): undefined {
-    this.#isTooDeep = true;
+  #skipList(): void {
     let depth = 0;
     do {
       if (this.accept('(')) depth++;
       else if (this.accept(')')) depth--;
       else this.astring();
     } while (depth > 0);
-    return undefined;
   }
 
   #quoted(): string {

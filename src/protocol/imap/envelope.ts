@@ -1,68 +1,73 @@
 // Gives meaning to an ENVELOPE (RFC 9051 §7.5.2).
-import { parseDate } from '../../mime/date.js';
 import { parseMessageIds } from '../../mime/message-id.js';
 import type { Address, Envelope } from '../../mime/types.js';
 import { decodeWords, unfold } from '../../mime/words.js';
 import type { Value } from './cursor.js';
-import { asString, isPrintable } from './values.js';
+import { readDate } from './dates.js';
+import { asList, asString, isPrintable, NONE } from './values.js';
+
+/** Where the fields stand. Sender, at 3, is not kept. */
+const [DATE, SUBJECT, FROM, REPLY_TO, TO, CC, BCC, IN_REPLY_TO, MESSAGE_ID] = [0, 1, 2, 4, 5, 6, 7, 8, 9];
+const [NAME, MAILBOX, HOST] = [0, 2, 3];
 
 /** What Dovecot, Cyrus and UW IMAP put in place of the half of an address that the sender left out. */
-const PLACEHOLDERS = new Set([
-  'MISSING_MAILBOX',
-  'MISSING_DOMAIN',
-  'INVALID_ADDRESS',
-  'SYNTAX_ERROR',
-  'unknown-user',
-  'unspecified-domain',
-  'MISSING_MAILBOX_TERMINATOR',
-  '.MISSING-HOST-NAME.',
-  '.SYNTAX-ERROR.',
-]);
+const PLACEHOLDER =
+  /^(?:MISSING_(?:MAILBOX|DOMAIN)|INVALID_ADDRESS|SYNTAX_ERROR|unknown-user|unspecified-domain|\.(?:MISSING-HOST-NAME|SYNTAX-ERROR)\.)$/;
 
 /** Undefined if the fields are not in their places, as happens when a server does not escape a quote. */
 export function readEnvelope(value: Value): Envelope | undefined {
   if (!Array.isArray(value)) return undefined;
-  const [wrapped] = value;
-  const fields = value.length === 1 && Array.isArray(wrapped) ? wrapped : value;
+  const fields = value.length === 1 ? asList(value[0]) : value;
   // Gmail and SmarterMail leave out the last one or two.
-  if (fields.length < 8 || fields.length > 10 || !fields.every(isInPlace)) return undefined;
-  const [date, subject, from, , replyTo, to, cc, bcc, inReplyTo, messageId] = fields;
+  if (fields.length <= BCC || fields.length > MESSAGE_ID + 1 || !fields.every(isInPlace)) return undefined;
+  const from = readAddresses(fields[FROM]);
   return {
-    date: date ? parseDate(headerText(date)) : undefined,
-    subject: decodedText(subject),
-    from: readAddresses(from),
-    replyTo: readAddresses(replyTo),
-    to: readAddresses(to),
-    cc: readAddresses(cc),
-    bcc: readAddresses(bcc),
-    messageId: readMessageIds(messageId)[0],
-    inReplyTo: readMessageIds(inReplyTo),
+    date: readDate(headerText(fields[DATE])),
+    subject: decodedText(fields[SUBJECT]),
+    from,
+    // Where the message has no Reply-To, the server repeats From.
+    replyTo: areEqual(fields[REPLY_TO], fields[FROM]) ? from : readAddresses(fields[REPLY_TO]),
+    to: readAddresses(fields[TO]),
+    cc: readAddresses(fields[CC]),
+    bcc: readAddresses(fields[BCC]),
+    messageId: readMessageIds(fields[MESSAGE_ID])[0],
+    inReplyTo: readMessageIds(fields[IN_REPLY_TO]),
   };
 }
 
-export function readMessageIds(value: Value): string[] {
-  return value ? parseMessageIds(headerText(value)) : [];
+export function readMessageIds(value: Value): readonly string[] {
+  if (typeof value !== 'string') return NONE;
+  return /^<[!-;=?-~]+>$/.test(value) ? [value] : parseMessageIds(headerText(value));
+}
+
+function areEqual(one: Value, other: Value): boolean {
+  if (!Array.isArray(one) || !Array.isArray(other)) return one === other;
+  return one.length === other.length && one.every((value, index) => areEqual(value, other[index]));
 }
 
 function isInPlace(field: Value, index: number): boolean {
-  const holdsAddresses = index >= 2 && index <= 7;
+  const holdsAddresses = index >= FROM && index <= BCC;
   return !field || Array.isArray(field) === holdsAddresses;
 }
 
-function readAddresses(value: Value): Address[] {
-  if (!Array.isArray(value)) return [];
-  const entries = value.filter((entry) => Array.isArray(entry));
-  // No host starts a group, and no mailbox either ends it. With no end to come, it is an address without a domain.
-  const lastGroupEnd = entries.findLastIndex(
-    ([, , mailbox, host]) => mailbox === undefined && host === undefined,
-  );
+function readAddresses(value: Value): readonly Address[] {
+  if (!Array.isArray(value)) return NONE;
   const addresses: Address[] = [];
-  entries.forEach(([name, , mailbox, host], index) => {
-    if (name === undefined && host === undefined && index <= lastGroupEnd) return;
-    const address = readAddress(name, mailbox, host);
+  let isInGroup = false;
+  // No host starts a group, and no mailbox either ends it. Read backwards, a start that has no end shows itself
+  // to be an address without a domain.
+  for (let index = value.length - 1; index >= 0; index--) {
+    const entry = value[index];
+    if (!Array.isArray(entry)) continue;
+    const isMarker = entry[HOST] === undefined && entry[NAME] === undefined;
+    if (isMarker && (isInGroup || entry[MAILBOX] === undefined)) {
+      isInGroup = entry[MAILBOX] === undefined;
+      continue;
+    }
+    const address = readAddress(entry[NAME], entry[MAILBOX], entry[HOST]);
     if (address.name !== '' || address.address !== '') addresses.push(address);
-  });
-  return addresses;
+  }
+  return addresses.toReversed();
 }
 
 /** Encoded words count only in the name, or a sender could make one address read as another. */
@@ -80,7 +85,7 @@ function readAddress(name: Value, mailbox: Value, host: Value): Address {
 
 function addressHalf(value: Value): string {
   const text = headerText(value);
-  return PLACEHOLDERS.has(text) ? '' : text;
+  return PLACEHOLDER.test(text) ? '' : text;
 }
 
 /** Most servers take the quotes off, without which `"a@b"@c` would read as an address at b. */

@@ -1,14 +1,17 @@
 // Builds messages from FETCH responses, which may be split, unasked for or damaged.
 import { ProtocolError } from '../errors.js';
 import { readStructure } from './body-structure.js';
+import type { Value } from './cursor.js';
+import { readDate } from './dates.js';
 import { readEnvelope } from './envelope.js';
 import type { FetchItem } from './fetch-items.js';
 import { MAX_EXPANDED } from './limits.js';
+import { Pool } from './pool.js';
 import { type FetchResponse, isData, type Untagged } from './response.js';
 import type { Sections } from './sections.js';
 import type { FetchedMessage, FetchQuery } from './types.js';
 import type { UidSet } from './uid-set.js';
-import { asCount, asDateTime, asFlags, asString } from './values.js';
+import { asCount, asFlags, asString } from './values.js';
 
 type Draft = { -readonly [Key in keyof FetchedMessage]: FetchedMessage[Key] } & {
   sections: (Buffer | undefined)[];
@@ -25,6 +28,7 @@ export class FetchCollector {
   /** For a server that spreads a message over several responses and gives the UID in only one. */
   readonly #uidBySequence = new Map<number, number>();
   readonly #awaitingUid = new Map<number, FetchResponse[]>();
+  readonly #flagSets = new Pool<ReadonlySet<string> | undefined>();
   #hasNamelessDamage = false;
 
   constructor(uids: UidSet, query: FetchQuery, sections: Sections) {
@@ -94,13 +98,17 @@ export class FetchCollector {
       return;
     }
     const { name, value } = item;
-    if (name === 'FLAGS') draft.flags = asFlags(value);
-    else if (name === 'INTERNALDATE') draft.internalDate = asDateTime(value);
+    if (name === 'FLAGS') draft.flags = this.#readFlags(value);
+    else if (name === 'INTERNALDATE') draft.internalDate = readDate(asString(value) ?? '');
     else if (name === 'RFC822.SIZE') draft.size = asCount(value);
     else if (name === 'ENVELOPE') draft.envelope = readEnvelope(value);
     else if (name === 'BODYSTRUCTURE') draft.structure = readStructure(value);
     else if (name === 'X-GM-MSGID') draft.gmailMessageId = asString(value);
     else if (name === 'X-GM-THRID') draft.gmailThreadId = asString(value);
+  }
+
+  #readFlags(value: Value): ReadonlySet<string> | undefined {
+    return Array.isArray(value) ? this.#flagSets.get(value.join('\n'), () => asFlags(value)) : undefined;
   }
 
   /** Whether the damage cost nothing but the envelope or the structure. */

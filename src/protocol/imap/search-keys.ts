@@ -1,8 +1,8 @@
 // Turns criteria into search keys (RFC 9051 §6.4.4).
+import { formatDay } from './dates.js';
 import { type Argument, string } from './encoder.js';
 import type { SearchCriteria } from './types.js';
 import { UidSet } from './uid-set.js';
-import { formatDay } from './values.js';
 
 /** One search key with its arguments. */
 type Key = Argument[];

@@ -1,7 +1,8 @@
 // Gives meaning to plain values. Metadata that makes no sense is unknown, not an error.
 import type { Value } from './cursor.js';
 
-const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+/** Stands for every empty list in a result, of which a listing has several to a message. */
+export const NONE: readonly never[] = Object.freeze([]);
 
 export function fromUtf8(bytes: string): string {
   return /[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, 'latin1').toString() : bytes;
@@ -44,27 +45,6 @@ export function asPairs(value: Value): Map<string, string> {
     if (typeof name === 'string' && typeof text === 'string') pairs.set(name.toLowerCase(), text);
   }
   return pairs;
-}
-
-/** RFC 9051's date-time. Domino sends one of all zeros. */
-export function asDateTime(value: Value): Date | undefined {
-  const match = /^ ?(\d\d?)-(\w{3})-(\d{4}) +(\d\d?):(\d\d):(\d\d) +([+-])(\d\d):?(\d\d)/.exec(
-    asString(value) ?? '',
-  );
-  if (!match) return undefined;
-  const [, day, monthName = '', year, hour, minute, second, sign, zoneHours, zoneMinutes] = match;
-  const month = MONTHS.indexOf(monthName.charAt(0).toUpperCase() + monthName.slice(1).toLowerCase());
-  if (month < 0 || Number(day) < 1 || Number(day) > 31 || Number(year) < 100) return undefined;
-  const zone = (Number(zoneHours) * 60 + Number(zoneMinutes)) * (sign === '-' ? -1 : 1);
-  return new Date(
-    Date.UTC(Number(year), month, Number(day), Number(hour), Number(minute) - zone, Number(second)),
-  );
-}
-
-/** The day in UTC as RFC 9051 writes it, such as `05-Mar-2026`. */
-export function formatDay(date: Date): string {
-  const [year, , day] = date.toISOString().slice(0, 10).split('-');
-  return `${day}-${MONTHS[date.getUTCMonth()]}-${year}`;
 }
 
 /** Not `trimEnd`, which would take the byte A0 off the end of a UTF-8 character. */

@@ -1,9 +1,10 @@
 import { LimitError } from '../../errors.js';
 import type { CommandOptions } from '../../types.js';
 import type { Connection } from '../connection.js';
+import { formatDay } from '../dates.js';
 import { flagList } from '../encoder.js';
 import type { AppendDetails, AppendResult, FolderReference } from '../types.js';
-import { asNonZero, formatDay } from '../values.js';
+import { asNonZero } from '../values.js';
 
 export async function append(
   connection: Connection,

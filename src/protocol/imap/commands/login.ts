@@ -35,11 +35,10 @@ export async function login(
   } catch (error) {
     const mask = (text: string): string => maskSecret(text, credential, sasl);
     if (error instanceof CommandError) {
-      throw new LoginError(failureOf(error), {
-        status: error.status,
-        code: error.code,
-        text: mask(error.text),
-      });
+      // An echo in brackets reads as a response code, in capitals.
+      const isEcho = 'password' in credential && error.code === credential.password.toUpperCase();
+      const refusal = { status: error.status, code: isEcho ? undefined : error.code, text: mask(error.text) };
+      throw new LoginError(failureOf(error), refusal);
     }
     // Whether an abandoned login went through cannot be known.
     transport.close();
