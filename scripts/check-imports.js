@@ -16,7 +16,13 @@ const LAYERS = [
   'mime',
 ];
 const PURE_LAYERS = new Set(['mime', 'sieve']);
-const NODE_MODULES_WITHOUT_IO = new Set(['node:buffer', 'node:crypto', 'node:url', 'node:util']);
+const NODE_MODULES_WITHOUT_IO = new Set([
+  'node:buffer',
+  'node:crypto',
+  'node:module',
+  'node:url',
+  'node:util',
+]);
 
 function* importsUnder(directory) {
   for (const name of readdirSync(directory, { recursive: true })) {
