@@ -1,0 +1,40 @@
+/** A calendar day, as `YYYY-MM-DD`. Days compare as strings. */
+export type Day = string;
+
+export const HOUR = 3_600_000;
+
+const clocks = new Map<string, Intl.DateTimeFormat>();
+
+/** What a clock in `timeZone` shows at `instant`, as `YYYY-MM-DD HH:MM`. */
+export function wallClock(instant: Date, timeZone: string): string {
+  let clock = clocks.get(timeZone);
+  // Swedish is the locale whose short forms are those of ISO 8601.
+  clock ??= new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' });
+  clocks.set(timeZone, clock);
+  return clock.format(instant);
+}
+
+export function dayOf(instant: Date, timeZone: string): Day {
+  return wallClock(instant, timeZone).slice(0, -' HH:MM'.length);
+}
+
+export function utcDay(time: number): Day {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
+export function addDays(day: Day, days: number): Day {
+  return utcDay(Date.parse(day) + days * 24 * HOUR);
+}
+
+/** The first instant of `day` in `timeZone`, found by bisection, since a clock change can skip midnight. */
+export function startOfDay(day: Day, timeZone: string): Date {
+  const MINUTE = 60_000;
+  let before = (Date.parse(day) - 15 * HOUR) / MINUTE;
+  let within = (Date.parse(day) + 13 * HOUR) / MINUTE;
+  while (within - before > 1) {
+    const middle = Math.floor((before + within) / 2);
+    if (dayOf(new Date(middle * MINUTE), timeZone) < day) before = middle;
+    else within = middle;
+  }
+  return new Date(within * MINUTE);
+}

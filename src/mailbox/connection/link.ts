@@ -1,0 +1,46 @@
+import type { FolderPolicy } from '../../accounts/folder-policy.js';
+import { CommandError } from '../../protocol/errors.js';
+import type { ImapClient } from '../../protocol/imap/index.js';
+import type { CommandOptions } from '../../protocol/types.js';
+import { MailboxError } from '../errors.js';
+import type { Traits } from './traits.js';
+
+const LONGEST_THROTTLE = 15 * 60_000;
+
+/** One job's hold on a connection. Only sessions and their folders have it, so all else goes through policy. */
+export class Link {
+  #ended = false;
+
+  constructor(
+    readonly client: ImapClient,
+    readonly policy: FolderPolicy,
+    readonly traits: Traits,
+    readonly signal: AbortSignal,
+  ) {}
+
+  /** Runs a command under the job's signal. A CommandError from here is a refusal of that command alone. */
+  async run<T>(command: (client: ImapClient, options: CommandOptions) => Promise<T>): Promise<T> {
+    if (this.#ended) throw new Error('The connection has gone to another job');
+    try {
+      return await command(this.client, { signal: this.signal });
+    } catch (error) {
+      throw error instanceof CommandError ? this.#interpret(error) : error;
+    }
+  }
+
+  /** A job that fails can leave parallel work behind, which must not reach the next job's folder. */
+  end(): void {
+    this.#ended = true;
+  }
+
+  /** Microsoft 365 answers any command with BAD when the trouble is with the whole account. */
+  #interpret(error: CommandError): Error {
+    if (/authenticated but not connected/i.test(error.text))
+      return new MailboxError({ kind: 'not-connected' });
+    const backoff = /throttled\. Suggested Backoff Time: (\d+)/i.exec(error.text)?.[1];
+    if (backoff === undefined) return error;
+    const pause = Math.min(Number(backoff), LONGEST_THROTTLE);
+    this.traits.throttledUntil = Date.now() + pause;
+    return new MailboxError({ kind: 'throttled', seconds: Math.ceil(pause / 1000) });
+  }
+}

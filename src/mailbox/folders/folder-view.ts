@@ -1,0 +1,97 @@
+import type { FetchQuery, FetchResult, OpenFolder, SearchCriteria } from '../../protocol/imap/index.js';
+import { CommandError } from '../../protocol/errors.js';
+import type { Link } from '../connection/link.js';
+import { isKnownToSearchWell, type Traits } from '../connection/traits.js';
+import { MailboxError } from '../errors.js';
+import type { Role } from './roles.js';
+
+/** Where a message's UID has its meaning. */
+export interface Place {
+  readonly name: string;
+  readonly role: Role | undefined;
+  readonly uidValidity: number | undefined;
+}
+
+export interface Matches {
+  /** Oldest first where `byArrival`, otherwise in ascending order. */
+  readonly uids: readonly number[];
+  readonly byArrival: boolean;
+  /** The server looked at only part of the folder. */
+  readonly partial: boolean;
+  /** What the search cost by the server's own account, or else by the clock. */
+  readonly seconds: number;
+}
+
+/** The folder that a session has open. It is valid until the session opens another. */
+export class FolderView {
+  readonly place: Place;
+  readonly exists: number;
+
+  constructor(
+    protected readonly link: Link,
+    folder: Pick<Place, 'name' | 'role'>,
+    opened: OpenFolder,
+  ) {
+    this.place = { name: folder.name, role: folder.role, uidValidity: opened.uidValidity };
+    this.exists = opened.exists;
+  }
+
+  get traits(): Traits {
+    return this.link.traits;
+  }
+
+  get searchesWell(): boolean {
+    return isKnownToSearchWell(this.link.client);
+  }
+
+  /** Folders are labels, so that one message can be in several. */
+  get isGmail(): boolean {
+    return this.link.client.has('X-GM-EXT-1');
+  }
+
+  /** Refuses UIDs from before the folder was renumbered: they would name other messages (RFC 9051 §2.3.1.1). */
+  checkUidValidity(expected: number | undefined): void {
+    const { name, uidValidity } = this.place;
+    if (expected === undefined || uidValidity === undefined || expected === uidValidity) return;
+    throw new MailboxError({ kind: 'uidvalidity-changed', folder: name, current: uidValidity });
+  }
+
+  async search(criteria: SearchCriteria, timeout?: number): Promise<Matches> {
+    const started = performance.now();
+    const found = await this.link.run((client, options) => client.search(criteria, { ...options, timeout }));
+    return toMatches(found, false, started);
+  }
+
+  /** The same search, in order of arrival where the server can sort. */
+  async searchSorted(criteria: SearchCriteria, timeout?: number): Promise<Matches> {
+    if (!this.link.client.has('SORT') || this.traits.refusedSearches.has('sort')) {
+      return this.search(criteria, timeout);
+    }
+    const started = performance.now();
+    try {
+      const found = await this.link.run((client, options) =>
+        client.sortByArrival(criteria, { ...options, timeout }),
+      );
+      return toMatches(found, true, started);
+    } catch (error) {
+      if (!(error instanceof CommandError)) throw error;
+      const unsorted = await this.search(criteria, timeout);
+      this.traits.refusedSearches.add('sort');
+      return unsorted;
+    }
+  }
+
+  async fetch(uids: readonly number[], query: FetchQuery): Promise<FetchResult> {
+    if (uids.length === 0) return { messages: [], unreadable: [], refusal: undefined };
+    return this.link.run((client, options) => client.fetch(uids, query, options));
+  }
+}
+
+function toMatches(
+  found: { uids: Iterable<number>; partial: boolean; serverSeconds: number | undefined },
+  byArrival: boolean,
+  started: number,
+): Matches {
+  const seconds = found.serverSeconds ?? (performance.now() - started) / 1000;
+  return { uids: [...found.uids], byArrival, partial: found.partial, seconds };
+}

@@ -1,0 +1,81 @@
+import { selectParts } from '../../../mime/select.js';
+import type { Part } from '../../../mime/types.js';
+import { CommandError } from '../../../protocol/errors.js';
+import { isProblem } from '../../errors.js';
+import type { FolderView } from '../../folders/folder-view.js';
+import type { Summary } from '../summary.js';
+import { contentOf, PartReader, type Content } from './content.js';
+import { SectionLoader } from './sections.js';
+import { readText, type Text, type TextRequest } from './text.js';
+
+/** Some mailers start a new text part after every inline image. */
+const MAX_BODY_PARTS = 100;
+/** A plain version this short may only point to the HTML one. */
+const PLACEHOLDER_BYTES = 1_500;
+/** For each of many messages whose structure the server could not give. */
+const WHOLE_MESSAGE_BYTES = 256 * 1024;
+
+/** The text that a message shows its reader. */
+export async function readBody(content: Content, request: TextRequest): Promise<Text> {
+  const { body, alternative } = selectParts(content.structure);
+  const plainBytes = body.reduce((sum, { size }) => sum + (size ?? 0), 0);
+  if (alternative.length === 0 || plainBytes > PLACEHOLDER_BYTES) return readParts(content, body, request);
+
+  // The choice must not depend on the page asked for, or offsets would jump between the two versions.
+  const whole = { ...request, chars: Math.max(request.chars, PLACEHOLDER_BYTES) };
+  const [plain, html] = await Promise.all([
+    readParts(content, body, whole),
+    readParts(content, alternative, whole),
+  ]);
+  return isPlaceholder(plain.text, html.text) ? html : plain;
+}
+
+/** The bodies of several messages in few round trips. One that the server withholds is left out. */
+export async function readBodies(
+  folder: FolderView,
+  summaries: readonly Summary[],
+  chars: number,
+): Promise<Map<Summary, Text>> {
+  const loader = new SectionLoader(folder);
+  const bodies = new Map<Summary, Text>();
+  const read = async (summary: Summary): Promise<void> => {
+    try {
+      bodies.set(summary, await readBody(await contentOf(loader, summary, WHOLE_MESSAGE_BYTES), { chars }));
+    } catch (error) {
+      if (!(error instanceof CommandError || isProblem(error, 'content-withheld'))) throw error;
+    }
+  };
+  await Promise.all(summaries.map(read));
+  return bodies;
+}
+
+async function readParts(content: Content, parts: readonly Part[], request: TextRequest): Promise<Text> {
+  let text = '';
+  let hiddenChars = 0;
+  for (const [index, part] of parts.entries()) {
+    if (index === MAX_BODY_PARTS) return { text, hiddenChars, rest: 'lost' };
+    if (text.length > request.chars) return { text, hiddenChars, rest: 'more' };
+    const piece = await readText(new PartReader(content.load, part), {
+      ...request,
+      chars: request.chars - text.length,
+    });
+    text += text && piece.text ? `\n\n${piece.text}` : piece.text;
+    hiddenChars += piece.hiddenChars;
+    if (piece.rest !== 'none') return { text, hiddenChars, rest: piece.rest };
+  }
+  return { text, hiddenChars, rest: content.incomplete ? 'lost' : 'none' };
+}
+
+/** Judged by content, since "view this in your browser" comes in every language. */
+function isPlaceholder(plain: string, html: string): boolean {
+  const wordsOf = (text: string): string[] =>
+    text
+      .toLowerCase()
+      .replace(/https?:\S+/g, '')
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  const [plainWords, htmlWords] = [wordsOf(plain), wordsOf(html)];
+  const known = new Set(plainWords);
+  const shared = htmlWords.filter((word) => known.has(word)).length;
+  const saysLess = plainWords.length < htmlWords.length || known.has('html') || known.has('browser');
+  return shared < htmlWords.length / 2 && saysLess;
+}

@@ -1,0 +1,132 @@
+import { CommandError } from '../../../protocol/errors.js';
+import { MailboxError } from '../../errors.js';
+import { isAggregate, type MailFolder } from '../../folders/roles.js';
+import type { Mailbox } from '../../mailbox.js';
+import type { Session } from '../../session.js';
+import { identityOf, newestFirst, type Summary } from '../summary.js';
+import { readsBodies, type Filters } from './filters.js';
+import { searchFolder, type Found, type SearchRequest } from './folder.js';
+
+/** Each folder must give this many rows for the merge, so paging across folders ends here. */
+export const MAX_MERGED_ROWS = 1_000;
+
+/** As a folder or an account: all of them. */
+export const EVERY = '*';
+
+export interface Failure {
+  readonly account: string;
+  /** Empty where the whole account failed. */
+  readonly folders: readonly string[];
+  readonly error: unknown;
+}
+
+export interface Merged {
+  readonly rows: readonly { readonly account: string; readonly summary: Summary }[];
+  readonly total: number;
+  readonly searched: readonly { readonly account: string; readonly found: Found }[];
+  readonly failures: readonly Failure[];
+}
+
+interface Harvest {
+  readonly found: Found[];
+  readonly failures: Failure[];
+  /** Folders are labels, so that one message may be found in several. */
+  labels: boolean;
+}
+
+/** Searches one folder, or every folder, of each mailbox, and merges by arrival. A failure costs only its own part. */
+export async function searchEverywhere(
+  mailboxes: readonly Mailbox[],
+  folder: string,
+  { filters, offset, limit }: { readonly filters: Filters; readonly offset: number; readonly limit: number },
+): Promise<Merged> {
+  const results = await Promise.all(
+    mailboxes.map(async (mailbox) => {
+      const request = {
+        filters,
+        offset: 0,
+        limit: offset + limit,
+        bodyTimeout: mailbox.settings.bodySearchTimeout,
+      };
+      const harvest = await searchMailbox(mailbox, folder, request);
+      return { account: mailbox.account.label, ...harvest, ...withoutCopies(harvest) };
+    }),
+  );
+  const rows = results.flatMap(({ account, summaries }) =>
+    summaries.map((summary) => ({ account, summary })),
+  );
+  return {
+    rows: rows.toSorted((a, b) => newestFirst(a.summary, b.summary)).slice(offset, offset + limit),
+    total: results.reduce((sum, { total }) => sum + total, 0),
+    searched: results.flatMap(({ account, found }) => found.map((each) => ({ account, found: each }))),
+    failures: results.flatMap(({ failures }) => failures),
+  };
+}
+
+async function searchMailbox(mailbox: Mailbox, wanted: string, request: SearchRequest): Promise<Harvest> {
+  const account = mailbox.account.label;
+  const harvest: Harvest = { found: [], failures: [], labels: false };
+  const deadline = Date.now() + request.bodyTimeout;
+  let pending: MailFolder[] | undefined;
+
+  const searchNext = async (session: Session, folder: MailFolder): Promise<void> => {
+    // The time allowed for searching bodies is for the whole mailbox, not for each of its folders.
+    const bodyTimeout = deadline - Date.now();
+    if (readsBodies(request.filters) && bodyTimeout <= 0) {
+      throw new MailboxError({ kind: 'body-search-timeout' });
+    }
+    try {
+      const view = await session.open(folder);
+      harvest.labels = view.isGmail;
+      const isRedundant = wanted === EVERY && folder.role === 'all' && !view.isGmail;
+      if (!isRedundant) harvest.found.push(await searchFolder(view, { ...request, bodyTimeout }));
+    } catch (error) {
+      if (!(error instanceof CommandError)) throw error;
+      harvest.failures.push({ account, folders: [folder.name], error });
+    }
+  };
+
+  try {
+    await mailbox.read(async (session) => {
+      // Kept outside the job, so that after a lost connection it goes on where it was.
+      pending ??= await foldersToSearch(session, wanted);
+      for (let folder = pending[0]; folder; folder = pending[0]) {
+        await searchNext(session, folder);
+        pending.shift();
+      }
+    });
+  } catch (error) {
+    mailbox.signal.throwIfAborted();
+    harvest.failures.push({ account, folders: pending?.map(({ name }) => name) ?? [], error });
+  }
+  return harvest;
+}
+
+/** INBOX first, in case time runs out, and All Mail last, so that a hit is shown under its own label. */
+async function foldersToSearch(session: Session, wanted: string): Promise<MailFolder[]> {
+  if (wanted !== EVERY) return [await session.resolve(wanted)];
+  const rank = ({ role }: MailFolder): number => (role === 'inbox' ? 0 : role === 'all' ? 3 : role ? 1 : 2);
+  const { visible } = await session.directory();
+  return visible
+    .filter((folder) => folder.role === 'all' || !isAggregate(folder))
+    .toSorted((a, b) => rank(a) - rank(b));
+}
+
+function withoutCopies({ found, labels }: Harvest): { summaries: Summary[]; total: number } {
+  const count = (results: Found[]): number => results.reduce((sum, { total }) => sum + total, 0);
+  const summaries = found.flatMap(({ messages }) => messages);
+  if (!labels) return { summaries, total: count(found) };
+
+  const key = (summary: Summary): string =>
+    summary.envelope?.messageId ? identityOf(summary) : JSON.stringify([summary.envelope, summary.arrived]);
+  const distinct = [...new Map(summaries.toReversed().map((summary) => [key(summary), summary])).values()];
+  // Every message is in exactly one of All Mail, Trash and Spam.
+  const homes = found.filter(
+    ({ place }) => place.role === 'all' || place.role === 'trash' || place.role === 'junk',
+  );
+  const hasAllMail = homes.some(({ place }) => place.role === 'all');
+  return {
+    summaries: distinct,
+    total: hasAllMail ? count(homes) : count(found) - (summaries.length - distinct.length),
+  };
+}

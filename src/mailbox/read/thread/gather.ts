@@ -1,0 +1,155 @@
+// Finds a conversation by its headers. The THREAD extension would thread whole folders to answer about one.
+import { CommandError } from '../../../protocol/errors.js';
+import type { SearchCriteria } from '../../../protocol/imap/index.js';
+import { HOUR } from '../../calendar.js';
+import type { FolderView } from '../../folders/folder-view.js';
+import type { MailFolder } from '../../folders/roles.js';
+import type { Session } from '../../session.js';
+import { newest, widen } from '../search/arrival.js';
+import { fetchSummaries, type Summary } from '../summary.js';
+import { Conversation, THREAD_FIELDS } from './conversation.js';
+
+const MAX_IDS = 500;
+/** Messages looked at in one folder. */
+const MAX_CANDIDATES = 1_000;
+/** Where the server cannot search by id, mail from this long before and after the message is linked here. */
+const LOCAL_WINDOW_DAYS = 180;
+/** Yahoo takes about 1,000 bytes in a command, and Dovecot 64 KB. */
+const SHORT_COMMAND = 800;
+const LONG_COMMAND = 7_000;
+
+/** Why some of the conversation may be missing. */
+export type ThreadGap =
+  | { readonly kind: 'too-long' }
+  | { readonly kind: 'failed'; readonly folder: string; readonly error: CommandError }
+  | { readonly kind: 'window'; readonly folder: string; readonly examined: number; readonly of: number };
+
+interface Source {
+  readonly folder: MailFolder;
+  readonly askedIds: Set<string>;
+  readonly seenUids: Set<number>;
+  exhausted: boolean;
+}
+
+export class Gatherer {
+  readonly conversation: Conversation;
+  readonly gaps: ThreadGap[] = [];
+  #linksLocally = false;
+
+  constructor(
+    private readonly session: Session,
+    private readonly first: Summary,
+  ) {
+    this.conversation = new Conversation(first);
+  }
+
+  /** Goes round the folders until none has an id left to be asked about: a reply may name only its parent. */
+  async gather(home: FolderView, folders: readonly MailFolder[]): Promise<void> {
+    this.#linksLocally = !(await searchesById(home, this.first));
+    const sources = folders.map((folder): Source => ({
+      folder,
+      askedIds: new Set(),
+      seenUids: new Set(),
+      exhausted: false,
+    }));
+    const { ids } = this.conversation;
+    const isBehind = ({ askedIds, exhausted }: Source): boolean =>
+      !exhausted && askedIds.size < Math.min(ids.size, MAX_IDS);
+    while (sources.some(isBehind)) {
+      for (const source of sources) if (isBehind(source)) await this.#visit(source);
+    }
+    if (ids.size > MAX_IDS) this.gaps.push({ kind: 'too-long' });
+  }
+
+  async #visit(source: Source): Promise<void> {
+    try {
+      const view = await this.session.open(source.folder);
+      source.exhausted = view.exists === 0;
+      if (source.exhausted) return;
+      const hits = this.#linksLocally ? undefined : await this.#search(view, source);
+      const unseen = (hits ?? (await this.#window(view, source))).filter((uid) => !source.seenUids.has(uid));
+      const room = MAX_CANDIDATES - (hits ? source.seenUids.size : 0);
+      if (unseen.length > room) {
+        source.exhausted = true;
+        this.gaps.push({ kind: 'too-long' });
+      }
+      const taken = unseen.slice(Math.max(0, unseen.length - room));
+      for (const uid of taken) source.seenUids.add(uid);
+      for (const summary of await fetchSummaries(view, taken, THREAD_FIELDS))
+        this.conversation.consider(summary);
+    } catch (error) {
+      if (!(error instanceof CommandError)) throw error;
+      source.exhausted = true;
+      this.gaps.push({ kind: 'failed', folder: source.folder.name, error });
+    }
+  }
+
+  /** The server's hits for the ids that this folder has not been asked about, or undefined if it refuses. */
+  async #search(view: FolderView, { askedIds }: Source): Promise<number[] | undefined> {
+    const ids = [...this.conversation.ids].slice(askedIds.size, MAX_IDS);
+    for (const id of ids) askedIds.add(id);
+    const found = new Set(this.conversation.members.map(({ envelope }) => envelope?.messageId));
+    const terms = ids.flatMap((value) =>
+      ['References', 'In-Reply-To', ...(found.has(value) ? [] : ['Message-ID'])].map((name) => ({
+        name,
+        value,
+      })),
+    );
+    try {
+      const batches = inBatches(terms, view.searchesWell ? LONG_COMMAND : SHORT_COMMAND);
+      const results = await Promise.all(batches.map((anyOf) => view.search({ anyOf })));
+      return [...new Set(results.flatMap(({ uids }) => uids))].toSorted((a, b) => a - b);
+    } catch (error) {
+      if (!(error instanceof CommandError)) throw error;
+      if (!view.searchesWell) view.traits.refusedSearches.add('ids');
+      this.#linksLocally = true;
+      return undefined;
+    }
+  }
+
+  async #window(view: FolderView, source: Source): Promise<number[]> {
+    source.exhausted = true;
+    const middle = (this.first.arrived ?? new Date()).getTime();
+    const reach = LOCAL_WINDOW_DAYS * 24 * HOUR;
+    const period =
+      view.exists > MAX_CANDIDATES
+        ? { since: new Date(middle - reach), before: new Date(middle + reach) }
+        : {};
+    const uids = await newest(view, await view.searchSorted(widen(period)), MAX_CANDIDATES);
+    if (uids.length < view.exists) {
+      this.gaps.push({ kind: 'window', folder: view.place.name, examined: uids.length, of: view.exists });
+    }
+    return uids;
+  }
+}
+
+/** Yahoo and 163 find nothing by id, and QQ finds everything. A server must find the one message known to exist. */
+async function searchesById(home: FolderView, { uid, envelope }: Summary): Promise<boolean> {
+  const { provenSearches, refusedSearches } = home.traits;
+  if (refusedSearches.has('ids')) return false;
+  if (home.searchesWell || provenSearches.has('ids')) return true;
+  if (!envelope?.messageId) return false;
+  try {
+    const { uids } = await home.search({ header: [{ name: 'Message-ID', value: envelope.messageId }] });
+    if (uids.length === 1 && uids[0] === uid && home.exists > 1) provenSearches.add('ids');
+  } catch (error) {
+    if (!(error instanceof CommandError)) throw error;
+    refusedSearches.add('ids');
+  }
+  return provenSearches.has('ids');
+}
+
+function inBatches(terms: readonly { name: string; value: string }[], bytes: number): SearchCriteria[][] {
+  const batches: SearchCriteria[][] = [];
+  let room = 0;
+  for (const term of terms) {
+    const size = `OR HEADER "${term.name}" "${term.value}" `.length;
+    if (size > room) {
+      batches.push([]);
+      room = bytes;
+    }
+    batches.at(-1)?.push({ header: [term] });
+    room -= size;
+  }
+  return batches;
+}

@@ -1,0 +1,62 @@
+import { removeRepeatedQuotes } from '../../../mime/quotes/index.js';
+import type { Mailbox } from '../../mailbox.js';
+import { readBodies } from '../content/body.js';
+import type { Text } from '../content/text.js';
+import { findMessage, type MessageRef } from '../message.js';
+import { newestFirst, type Summary } from '../summary.js';
+import { THREAD_FIELDS } from './conversation.js';
+import { Gatherer, type ThreadGap } from './gather.js';
+
+const MAX_MESSAGES = 200;
+/** Of each body, before its quotations are removed. */
+const BODY_CHARS = 100_000;
+
+export interface ThreadMessage {
+  readonly summary: Summary;
+  /** Without the quotations that repeat earlier messages. Undefined where the server withheld it. */
+  readonly body: Text | undefined;
+  readonly quotesRemoved: boolean;
+}
+
+export interface Thread {
+  /** Oldest first. */
+  readonly messages: readonly ThreadMessage[];
+  readonly folders: readonly string[];
+  readonly gaps: readonly ThreadGap[];
+}
+
+/** A message's conversation, from its own folder, INBOX, Sent and Archive. */
+export async function readThread(mailbox: Mailbox, ref: MessageRef): Promise<Thread> {
+  const { members, bodies, folders, gaps } = await mailbox.read(async (session) => {
+    const directory = await session.directory();
+    const own = directory.resolve(ref.folder);
+    const home = await session.open(own, ref.uidValidity);
+    const gatherer = new Gatherer(session, await findMessage(home, ref.uid, THREAD_FIELDS));
+    const usual = (['inbox', 'sent', 'archive', 'all'] as const).flatMap(
+      (role) => directory.find(role) ?? [],
+    );
+    const folders = [...new Set([own, ...usual])];
+    await gatherer.gather(home, folders);
+
+    const all = gatherer.conversation.members.toSorted(newestFirst);
+    const members = all.slice(0, MAX_MESSAGES).toReversed();
+    const bodies = new Map<Summary, Text>();
+    for (const folder of folders) {
+      const held = members.filter(({ place }) => place.name === folder.name);
+      const place = held[0]?.place;
+      if (!place) continue;
+      const view = await session.open(folder, place.uidValidity);
+      for (const [summary, body] of await readBodies(view, held, BODY_CHARS)) bodies.set(summary, body);
+    }
+    const tooLong: ThreadGap[] = all.length > MAX_MESSAGES ? [{ kind: 'too-long' }] : [];
+    return { members, bodies, folders, gaps: [...gatherer.gaps, ...tooLong] };
+  });
+
+  const reduced = removeRepeatedQuotes(members.map((summary) => bodies.get(summary)?.text ?? ''));
+  const messages = members.map((summary, index): ThreadMessage => {
+    const body = bodies.get(summary);
+    const { text = '', removed = false } = reduced[index] ?? {};
+    return { summary, body: body && { ...body, text }, quotesRemoved: removed };
+  });
+  return { messages, folders: folders.map(({ name }) => name), gaps };
+}
