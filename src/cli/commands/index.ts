@@ -1,0 +1,44 @@
+import { ConfigurationError, safeName } from '../../accounts/errors.js';
+import type { ExtraOptions, Invocation } from '../settings/index.js';
+
+interface Command {
+  /** The first positional argument. A bare `mail-mcp` has none. */
+  readonly name: string | undefined;
+  readonly synopsis: string;
+  readonly summary: string;
+  /** Flags that only this command takes. */
+  readonly options?: ExtraOptions;
+  /** Each is loaded when it is run, to keep start-up short. `run` gives the exit status. */
+  readonly load: () => Promise<{ run: (invocation: Invocation) => Promise<number> }>;
+}
+
+export const COMMANDS: readonly Command[] = [
+  {
+    name: undefined,
+    synopsis: '',
+    summary: 'Serve MCP on stdio, or with --transport=http',
+    load: () => import('./serve.js'),
+  },
+  {
+    name: 'call',
+    synopsis: 'call TOOL [key=value…]',
+    summary: 'Run one tool and print its answer; alone, list the tools',
+    load: () => import('./call.js'),
+  },
+];
+
+export function findCommand({ positionals: [name], extras }: Invocation): Command {
+  const command = COMMANDS.find((candidate) => candidate.name === name);
+  if (!command) throw new ConfigurationError(`Unknown command ${safeName(name ?? '')}. See mail-mcp --help`);
+  const foreign = Object.keys(extras).find((flag) => !command.options?.[flag]);
+  if (foreign) throw new ConfigurationError(`--${foreign} belongs to another command. See mail-mcp --help`);
+  return command;
+}
+
+export function usage(): string {
+  const width = Math.max(...COMMANDS.map(({ synopsis }) => synopsis.length));
+  return [
+    'Usage:',
+    ...COMMANDS.map(({ synopsis, summary }) => `  mail-mcp ${synopsis.padEnd(width)}  ${summary}`),
+  ].join('\n');
+}

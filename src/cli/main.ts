@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { ConfigurationError } from '../accounts/errors.js';
+import { PRODUCT } from '../mailbox/product.js';
+import { COMMANDS, findCommand, usage } from './commands/index.js';
+import { helpText, hidePasswordFromProcessTitle, loadSettings } from './settings/index.js';
+
+const USAGE_ERROR = 2;
+
+async function main(argv: readonly string[]): Promise<number> {
+  hidePasswordFromProcessTitle(argv);
+  const options = Object.fromEntries(COMMANDS.flatMap((command) => Object.entries(command.options ?? {})));
+  const invocation = await loadSettings(argv, process.env, options);
+  if (invocation.help || invocation.version) {
+    process.stdout.write(
+      invocation.help ? `${usage()}\n\n${helpText()}\n` : `${PRODUCT.name} ${PRODUCT.version}\n`,
+    );
+    return 0;
+  }
+  const { run } = await findCommand(invocation).load();
+  return run(invocation);
+}
+
+try {
+  process.exitCode = await main(process.argv.slice(2));
+} catch (error) {
+  if (!(error instanceof ConfigurationError)) throw error;
+  process.stderr.write(`${PRODUCT.name}: ${error.message}\n`);
+  process.exitCode = USAGE_ERROR;
+}

@@ -1,0 +1,100 @@
+// The one adapter to the MCP SDK. Its own tool registry is not used: it drops unknown arguments, and answers
+// a switched-off tool with a protocol error.
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import {
+  CallToolRequestSchema,
+  ListToolsRequestSchema,
+  type CallToolResult,
+  type Tool as ListedTool,
+} from '@modelcontextprotocol/sdk/types.js';
+import { PRODUCT } from '../../mailbox/product.js';
+import type { Audience, Channel } from '../context.js';
+import { instructions } from '../instructions.js';
+import type { Answer } from '../tool.js';
+import { callTool, toolsFor } from '../toolbox.js';
+
+/** A person may need a while to read what they are asked to approve. */
+const PERSON_TIMEOUT = 10 * 60_000;
+
+/** Sees every call, to log it or to wait for it. */
+export type CallObserver = (tool: string, answer: Promise<Answer>) => void;
+
+export function createServer(audience: Audience, observe: CallObserver): Server {
+  const { settings, caller } = audience;
+  // HTTP is stateless here, so only stdio can carry a notification or a question outside a call.
+  const hasSession = caller.transport === 'stdio';
+  const name = settings.label === undefined ? PRODUCT.name : `${PRODUCT.name} (${settings.label})`;
+  const server = new Server(
+    { name, version: PRODUCT.version },
+    { capabilities: { tools: { listChanged: hasSession } }, instructions: instructions(settings) },
+  );
+  const descriptions = (): string =>
+    toolsFor(audience)
+      .map((tool) => tool.describe(audience))
+      .join();
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(audience) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    const channel: Channel = {
+      signal,
+      progress(progress, total) {
+        if (progressToken === undefined) return;
+        sendNotification({
+          method: 'notifications/progress',
+          params: { progressToken, progress, total },
+        }).catch(ignore);
+      },
+      askPerson:
+        hasSession && server.getClientCapabilities()?.elicitation
+          ? (question, label) => askPerson(server, question, label, signal)
+          : undefined,
+    };
+    const before = descriptions();
+    const call = callTool(params.name, params.arguments, audience, channel);
+    observe(params.name, call);
+    const answer = await call;
+    if (hasSession && descriptions() !== before) await server.sendToolListChanged().catch(ignore);
+    return toResult(answer);
+  });
+  return server;
+}
+
+/** A notification fails only when its client has gone. */
+function ignore(): void {}
+
+function listTools(audience: Audience): ListedTool[] {
+  return toolsFor(audience).map((tool) => ({
+    name: tool.name,
+    description: tool.describe(audience),
+    inputSchema: tool.inputSchema as ListedTool['inputSchema'],
+    annotations: tool.annotations,
+  }));
+}
+
+async function askPerson(
+  server: Server,
+  message: string,
+  title: string,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { action, content } = await server.elicitInput(
+    {
+      message,
+      requestedSchema: {
+        type: 'object',
+        properties: { approve: { type: 'boolean', title } },
+        required: ['approve'],
+      },
+    },
+    { signal, timeout: PERSON_TIMEOUT },
+  );
+  return action === 'accept' && content?.approve === true;
+}
+
+/** No structuredContent: some clients then drop the text, and the fence with it. */
+function toResult({ text, isError, image }: Answer): CallToolResult {
+  const content: CallToolResult['content'] = [{ type: 'text', text }];
+  if (image) content.push({ type: 'image', data: image.bytes.toString('base64'), mimeType: image.type });
+  return isError ? { content, isError } : { content };
+}

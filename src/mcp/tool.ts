@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { line, parseArguments, toJsonSchema, type JsonSchema } from './arguments.js';
+import type { Audience, Context } from './context.js';
+import type { Requirement } from './gating.js';
+
+export interface Answer {
+  readonly text: string;
+  readonly isError?: boolean;
+  readonly image?: { readonly bytes: Buffer; readonly type: string };
+}
+
+export interface Annotations {
+  readonly title: string;
+  readonly readOnlyHint: boolean;
+  readonly destructiveHint: boolean;
+  readonly idempotentHint: boolean;
+  readonly openWorldHint: boolean;
+}
+
+/** The hints of a tool that changes nothing. Mail comes from anyone, so its world is open. */
+export const READS = {
+  readOnlyHint: true,
+  destructiveHint: false,
+  idempotentHint: true,
+  openWorldHint: true,
+} as const;
+
+export interface Tool {
+  readonly name: string;
+  readonly requires: readonly Requirement[];
+  readonly annotations: Annotations;
+  readonly inputSchema: JsonSchema;
+  describe(audience: Audience): string;
+  call(input: unknown, context: Context): Promise<Answer>;
+}
+
+type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>> & { readonly account?: string };
+
+interface Definition<Shape extends z.ZodRawShape> extends Pick<Tool, 'name' | 'requires' | 'annotations'> {
+  /** English, ending in Russian keywords, so that a request in either language finds the tool. */
+  readonly description: string | ((audience: Audience) => string);
+  /** `account` is added to these. No unions: some clients reject them. */
+  readonly arguments: Shape;
+  /** Whatever it throws is put into words by `explain`. */
+  readonly run: (input: Arguments<Shape>, context: Context) => Promise<string | Answer>;
+}
+
+export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<Shape>): Tool {
+  const { name, requires, annotations, description, run } = definition;
+  const schema = z.strictObject({ account: line().optional(), ...definition.arguments });
+  const inputSchema = toJsonSchema(schema);
+  return {
+    name,
+    requires,
+    annotations,
+    inputSchema,
+    describe: (audience) => (typeof description === 'string' ? description : description(audience)),
+    async call(input, context) {
+      const answer = await run(
+        parseArguments(schema, inputSchema, input, context) as Arguments<Shape>,
+        context,
+      );
+      return typeof answer === 'string' ? { text: answer } : answer;
+    },
+  };
+}

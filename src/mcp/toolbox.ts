@@ -1,0 +1,35 @@
+import { Context, type Audience, type Channel } from './context.js';
+import { explain } from './failures/explain.js';
+import { unmet } from './gating.js';
+import { cleanLine } from './render/untrusted.js';
+import type { Answer, Tool } from './tool.js';
+import { TOOLS } from './tools/index.js';
+import { gatingWords } from './wording/gating.js';
+
+export function toolsFor(audience: Audience): Tool[] {
+  return TOOLS.filter(({ requires }) => !unmet(requires, audience));
+}
+
+/** Never rejects: a protocol error stops a model, while text lets it put things right. */
+export async function callTool(
+  name: string,
+  input: unknown,
+  audience: Audience,
+  channel: Channel,
+): Promise<Answer> {
+  const words = audience.words(gatingWords);
+  const tool = TOOLS.find((candidate) => candidate.name === name);
+  if (!tool) {
+    const known = toolsFor(audience).map((each) => each.name);
+    return { text: words.unknownTool(cleanLine(name, 80), known.join(', ')), isError: true };
+  }
+  const requirement = unmet(tool.requires, audience);
+  if (requirement) return { text: words.needs[requirement](name), isError: true };
+
+  const context = new Context(audience, channel);
+  try {
+    return await tool.call(input, context);
+  } catch (error) {
+    return { text: explain(error, context), isError: true };
+  }
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { readMessage } from '../../../mailbox/read/message.js';
+import { lines } from '../../render/format.js';
+import { renderLetter } from '../../render/letter.js';
+import { formatFlags, formatPlace } from '../../render/listing.js';
+import { cleanLine } from '../../render/untrusted.js';
+import { defineTool, READS, type Tool } from '../../tool.js';
+import { messageWords } from '../../wording/message.js';
+import { MESSAGE_ARGUMENTS, messageRef, WINDOW_ARGUMENTS, windowOf } from '../common.js';
+
+export const getMessage: Tool = defineTool({
+  name: 'get_message',
+  description:
+    'One message: headers, the body as plain text, and a list of its attachments. Does not mark it read. ' +
+    'Прочитать, открыть письмо, текст письма.',
+  requires: ['mailbox'],
+  annotations: { title: 'Read a message', ...READS },
+  arguments: {
+    ...MESSAGE_ARGUMENTS,
+    ...WINDOW_ARGUMENTS,
+    full_links: z.boolean().optional().describe('Whole URLs in HTML mail, not only hosts'),
+  },
+
+  async run(input, context) {
+    const request = { ...windowOf(input, context.settings.maxBodyChars), fullLinks: input.full_links };
+    const { summary, letter } = await readMessage(context.mailbox(input.account), messageRef(input), request);
+    const list = summary.headers?.get('list-id');
+    return lines(
+      context
+        .words(messageWords)
+        .title(summary.uid, formatPlace(summary.place), formatFlags(summary, context).join(', ')),
+      renderLetter(letter, context, list ? [`List-Id: ${cleanLine(list)}`] : []),
+    );
+  },
+});

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { searchFolder } from '../../../mailbox/read/search/folder.js';
+import { renderFound } from '../../render/listing.js';
+import { defineTool, READS, type Tool } from '../../tool.js';
+import { folder, folderOf, limit, offset, rowsOf } from '../common.js';
+
+export const listMessages: Tool = defineTool({
+  name: 'list_messages',
+  description:
+    'The newest messages of a folder (default INBOX) by arrival: UID, sender, subject and marks, never bodies. ' +
+    'At most 200 a call. Письма, входящие, что мне написали, новые, непрочитанные.',
+  requires: ['mailbox'],
+  annotations: { title: 'List messages', ...READS },
+  arguments: { folder, limit, offset, unread: z.boolean().optional().describe('true: only unread') },
+
+  async run(input, context) {
+    const request = {
+      // Clients fill unused switches with false, and a listing that then hid unread mail would mislead.
+      filters: { unread: input.unread || undefined },
+      offset: input.offset ?? 0,
+      limit: rowsOf(input, context),
+      bodyTimeout: context.settings.bodySearchTimeout,
+    };
+    const found = await context
+      .mailbox(input.account)
+      .read(async (session) => searchFolder(await session.open(folderOf(input)), request));
+    return renderFound(found, request.offset, input.unread === true, context);
+  },
+});

@@ -1,0 +1,63 @@
+import { EVERY, MAX_MERGED_ROWS, searchEverywhere } from '../../../mailbox/read/search/everywhere.js';
+import { searchFolder } from '../../../mailbox/read/search/folder.js';
+import { ToolError, type Audience } from '../../context.js';
+import { renderFound } from '../../render/listing.js';
+import { renderMerged } from '../../render/merged.js';
+import { defineTool, READS, type Tool } from '../../tool.js';
+import { listingWords } from '../../wording/listing.js';
+import { folder, folderOf, limit, offset, rowsOf } from '../common.js';
+import { FILTER_ARGUMENTS, filtersOf } from '../search-filters.js';
+
+const BODY_SEARCH = {
+  unknown: 'body_text and query look inside messages, which can be slow.',
+  fast: 'body_text and query look inside messages, and were fast on this server (ищет и по содержимому).',
+  slow: 'Message content is not indexed on this server, so body_text and query will be slow: narrow them with since or from (не проиндексирован, будет медленным).',
+};
+
+function bodySearchVerdict({ caller, runtime }: Audience): string {
+  const speeds = caller.accounts.map((account) => runtime.mailboxes.traitsOf(account).bodySearch);
+  const slow = caller.accounts.filter((_, index) => speeds[index] === 'slow').map(({ label }) => label);
+  if (slow.length === 0) return speeds.includes('fast') ? BODY_SEARCH.fast : BODY_SEARCH.unknown;
+  return slow.length < speeds.length ? `For ${slow.join(', ')}: ${BODY_SEARCH.slow}` : BODY_SEARCH.slow;
+}
+
+export const searchMessages: Tool = defineTool({
+  name: 'search_messages',
+  description: (audience) =>
+    'Finds messages that pass all the filters given, newest first, without bodies. Text filters are substrings in ' +
+    `any case. folder="*" searches every folder, account="*" every mailbox. ${bodySearchVerdict(audience)} ` +
+    'Поиск, найти письмо, от кого, тема, за период.',
+  requires: ['mailbox'],
+  annotations: { title: 'Search messages', ...READS },
+  arguments: { folder, ...FILTER_ARGUMENTS, limit, offset },
+
+  async run(input, context) {
+    const request = {
+      filters: filtersOf(input, context),
+      offset: input.offset ?? 0,
+      limit: rowsOf(input, context),
+    };
+    const name = folderOf(input);
+    if (name !== EVERY && input.account !== EVERY) {
+      const bodyTimeout = context.settings.bodySearchTimeout;
+      const found = await context
+        .mailbox(input.account)
+        .read(async (session) => searchFolder(await session.open(name), { ...request, bodyTimeout }));
+      return renderFound(found, request.offset, true, context, request.filters);
+    }
+
+    if (request.offset + request.limit > MAX_MERGED_ROWS)
+      throw new ToolError(context.words(listingWords).tooDeep(MAX_MERGED_ROWS));
+    const labels =
+      input.account === EVERY ? context.caller.accounts.map(({ label }) => label) : [input.account];
+    const merged = await searchEverywhere(
+      labels.map((label) => context.mailbox(label)),
+      name,
+      request,
+    );
+    return {
+      text: renderMerged(merged, request.offset, request.filters, context),
+      isError: merged.searched.length === 0,
+    };
+  },
+});

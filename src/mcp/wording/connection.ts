@@ -1,0 +1,33 @@
+import { catalogue } from './catalogue.js';
+
+export const connectionWords = catalogue(
+  {
+    serverSaid: (text: string) => `It said (untrusted): "${text}"`,
+    refused: (command: string) => `The mail server refused the ${command} command.`,
+    lost: 'The connection to the mail server was lost before it had answered. Try again.',
+    timedOut: (seconds: number) =>
+      `The mail server did not answer within ${seconds} s (--timeout). Try again, or ask for less.`,
+    garbled: 'The mail server sent an answer that could not be understood. Try again, or ask for less.',
+    overLimit: (what: string, limit: number) =>
+      `The mail server's answer is too large (${what} over ${limit}). Ask for less.`,
+    outcomeUnknown:
+      'Outcome unknown: the change was sent, but the server never confirmed or refused it. It may have happened. Look before repeating it.',
+    cancelled: 'The call was cancelled.',
+    fault:
+      'mail-mcp failed with an internal error, and wrote where to its log. The request may not have been carried out.',
+  },
+  {
+    serverSaid: (text) => `Его ответ (недоверенный текст): "${text}"`,
+    refused: (command) => `Почтовый сервер отклонил команду ${command}.`,
+    lost: 'Соединение с почтовым сервером оборвалось раньше, чем он ответил. Повторите запрос.',
+    timedOut: (seconds) =>
+      `Почтовый сервер не ответил за ${seconds} с (--timeout). Повторите запрос или сузьте его.`,
+    garbled: 'Ответ почтового сервера не удалось разобрать. Повторите запрос или сузьте его.',
+    overLimit: (what, limit) =>
+      `Ответ почтового сервера слишком велик (${what}: больше ${limit}). Сузьте запрос.`,
+    outcomeUnknown:
+      'Результат неизвестен: изменение отправлено, но сервер его не подтвердил и не отклонил. Оно могло выполниться. Проверьте, прежде чем повторять.',
+    cancelled: 'Вызов отменён.',
+    fault: 'Внутренняя ошибка mail-mcp; её место записано в журнал. Запрос мог остаться невыполненным.',
+  },
+);

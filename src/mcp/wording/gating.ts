@@ -1,0 +1,48 @@
+import type { Requirement } from '../gating.js';
+import { catalogue } from './catalogue.js';
+
+interface GatingWords {
+  readonly unknownTool: (name: string, known: string) => string;
+  readonly needs: Readonly<Record<Requirement, (tool: string) => string>>;
+}
+
+export const gatingWords = catalogue<GatingWords>(
+  {
+    unknownTool: (name, known) => `There is no tool named "${name}". The tools are: ${known}.`,
+    needs: {
+      mailbox: (tool) => `${tool} needs a mailbox, and none is connected. Call list_accounts to see why.`,
+      writable: (tool) =>
+        `read_only: ${tool} is off, because the server runs with --read-only or every account is marked readonly. Only the person who runs it can change that.`,
+      sieve: (tool) =>
+        `${tool} needs a server profile that declares ManageSieve (sieve=HOST:4190 in --server).`,
+      'several-mailboxes': (tool) => `${tool} needs several mailboxes, and only one is connected.`,
+      stdio: (tool) => `${tool} exists only on the stdio transport.`,
+      'download-dir': (tool) => `${tool} is off: the server must be started with --download-dir.`,
+      'allow-bulk': (tool) => `${tool} is off: the server must be started with --allow-bulk.`,
+      'allow-send': (tool) =>
+        `${tool} is off: the server must be started with --allow-send and --allowed-recipients. create_draft leaves a message for the person to send.`,
+      allowlist: (tool) =>
+        `recipient_not_allowed: ${tool} is off, because --allowed-recipients is empty. create_draft leaves a message for the person to send.`,
+      smtp: (tool) => `${tool} needs a server profile that declares SMTP (smtp=HOST:465 in --server).`,
+    },
+  },
+  {
+    unknownTool: (name, known) => `Инструмента «${name}» нет. Доступны: ${known}.`,
+    needs: {
+      mailbox: (tool) =>
+        `Для ${tool} нужен почтовый ящик, а ни один не подключён. Причину покажет list_accounts.`,
+      writable: (tool) =>
+        `read_only: ${tool} выключен: сервер запущен с --read-only или все ящики помечены readonly. Изменить это может только тот, кто запускает сервер.`,
+      sieve: (tool) => `Для ${tool} нужен профиль сервера с ManageSieve (sieve=HOST:4190 в --server).`,
+      'several-mailboxes': (tool) => `Для ${tool} нужно несколько ящиков, а подключён один.`,
+      stdio: (tool) => `${tool} доступен только через транспорт stdio.`,
+      'download-dir': (tool) => `${tool} выключен: сервер нужно запустить с --download-dir.`,
+      'allow-bulk': (tool) => `${tool} выключен: сервер нужно запустить с --allow-bulk.`,
+      'allow-send': (tool) =>
+        `${tool} выключен: сервер нужно запустить с --allow-send и --allowed-recipients. create_draft оставит черновик, который отправит человек.`,
+      allowlist: (tool) =>
+        `recipient_not_allowed: ${tool} выключен: список --allowed-recipients пуст. create_draft оставит черновик, который отправит человек.`,
+      smtp: (tool) => `Для ${tool} нужен профиль сервера с SMTP (smtp=HOST:465 в --server).`,
+    },
+  },
+);
