@@ -9,7 +9,8 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const run = (command) => execSync(command, { stdio: ['ignore', process.stderr, process.stderr] });
 
 try {
-  if (!existsSync('node_modules/typescript')) run('npm ci --include=dev --no-audit --no-fund');
+  if (!existsSync('node_modules/typescript'))
+    run('npm ci --include=dev --ignore-scripts --global=false --no-audit --no-fund');
   rmSync('dist', { recursive: true, force: true });
   run('npx --no-install tsc');
 } catch {
