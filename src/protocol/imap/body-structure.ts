@@ -5,7 +5,7 @@ import type { Part } from '../../mime/types.js';
 import type { Value } from './cursor.js';
 import { readEnvelope, readMessageIds } from './envelope.js';
 import { MAX_NESTING } from './limits.js';
-import { Pool } from './pool.js';
+import { Cache } from './cache.js';
 import { asCount, asList, asString, isPrintable, NONE } from './values.js';
 
 const TOP_LEVEL_TYPES = new Set([
@@ -26,8 +26,8 @@ const ENCODING = 5;
 const SIZE = 6;
 const EXTENSIONS = 7;
 
-const LONGEST_POOLED = 12;
-const charsetsAlone = new Pool<ReadonlyMap<string, string>>();
+const LONGEST_CACHED = 12;
+const charsetsAlone = new Cache<ReadonlyMap<string, string>>();
 
 /** Undefined if any part makes no sense or lies too deep: a tree that lacked a part would mislead. */
 export function readStructure(value: Value): Part | undefined {
@@ -153,7 +153,7 @@ function readDisposition(
 function readParameters(value: Value): ReadonlyMap<string, string> {
   const list = asList(value);
   const charset = list.length === 2 && (list[0] === 'charset' || list[0] === 'CHARSET') ? list[1] : undefined;
-  const isCommon = typeof charset === 'string' && charset.length <= LONGEST_POOLED;
+  const isCommon = typeof charset === 'string' && charset.length <= LONGEST_CACHED;
   return isCommon ? charsetsAlone.get(charset, () => decodeList(list)) : decodeList(list);
 }
 

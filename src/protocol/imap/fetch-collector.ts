@@ -6,7 +6,7 @@ import { readDate } from './dates.js';
 import { readEnvelope } from './envelope.js';
 import type { FetchItem } from './fetch-items.js';
 import { MAX_EXPANDED } from './limits.js';
-import { Pool } from './pool.js';
+import { Cache } from './cache.js';
 import { type FetchResponse, isData, type Untagged } from './response.js';
 import type { Sections } from './sections.js';
 import type { FetchedMessage, FetchQuery } from './types.js';
@@ -28,7 +28,7 @@ export class FetchCollector {
   /** For a server that spreads a message over several responses and gives the UID in only one. */
   readonly #uidBySequence = new Map<number, number>();
   readonly #awaitingUid = new Map<number, FetchResponse[]>();
-  readonly #flagSets = new Pool<ReadonlySet<string> | undefined>();
+  readonly #flagSets = new Cache<ReadonlySet<string> | undefined>();
   #hasNamelessDamage = false;
 
   constructor(uids: UidSet, query: FetchQuery, sections: Sections) {

@@ -5,7 +5,7 @@ const CAPACITY = 256;
  * Hands out one copy of a value that recurs in a listing, such as a set of flags. That spares
  * decoding it again and, above all, collecting the garbage around thousands of copies.
  */
-export class Pool<T> {
+export class Cache<T> {
   readonly #values = new Map<string, T>();
 
   get(key: string, make: () => T): T {
