@@ -1,10 +1,14 @@
 import type { Settings } from '../accounts/settings.js';
+import type { Mailbox } from '../mailbox/mailbox.js';
 import { Mailboxes } from '../mailbox/mailboxes.js';
+import { Store, type MailboxState } from '../store/store.js';
+import type { Caller } from './caller.js';
 import { logToStderr, type Log } from './log.js';
 
 /** What one process keeps for all its callers. */
 export class Runtime {
   readonly mailboxes: Mailboxes;
+  #store: Promise<Store> | undefined;
 
   constructor(
     readonly settings: Settings,
@@ -13,7 +17,25 @@ export class Runtime {
     this.mailboxes = new Mailboxes(settings);
   }
 
+  /** Opened at first use, since nothing is written to disk until a feature needs it. A failure is not kept. */
+  store(): Promise<Store> {
+    return (this.#store ??= Store.open(this.settings.state).catch((error: unknown) => {
+      this.#store = undefined;
+      throw error;
+    }));
+  }
+
+  /** A mailbox's state, once its server has accepted the caller's credential. Not inside `read` or `change`. */
+  async stateOf(mailbox: Mailbox, caller: Caller): Promise<MailboxState> {
+    await mailbox.read(() => Promise.resolve());
+    const { profile, login } = mailbox.account;
+    const { host, port } = profile.imap;
+    return (await this.store()).stateOf({ host, port, login }, caller.transport);
+  }
+
   async close(): Promise<void> {
     await this.mailboxes.close();
+    const store = await this.#store?.catch(() => undefined);
+    await store?.close();
   }
 }

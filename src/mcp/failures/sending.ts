@@ -1,5 +1,6 @@
 import type { Audience } from '../context.js';
+import { explainState } from './state.js';
 
-export function explainSending(_error: unknown, _audience: Audience): string | undefined {
-  return undefined;
+export function explainSending(error: unknown, audience: Audience): string | undefined {
+  return explainState(error, audience);
 }

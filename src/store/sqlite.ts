@@ -1,0 +1,115 @@
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Libsql from 'libsql';
+import type { Database, Queries, Value } from './database.js';
+import { StoreError } from './errors.js';
+
+const LONGEST_WAIT_FOR_LOCK = 15_000;
+
+// In WAL mode only FULL syncs at each commit, and on macOS only fullfsync gets past the disk's cache.
+const PRAGMAS = ['journal_mode = WAL', 'synchronous = FULL', 'fullfsync = ON', 'secure_delete = ON'];
+
+export async function openSqlite(directory: string): Promise<Database> {
+  const file = join(directory, 'state.db');
+  const connection = await attempt(() => {
+    mkdirSync(directory, { recursive: true, mode: 0o700 });
+    createPrivately(file);
+    return new Libsql(file);
+  }, directory);
+  const database = new Sqlite(connection, file);
+  try {
+    for (const pragma of PRAGMAS) await attempt(() => connection.exec(`PRAGMA ${pragma}`), file);
+    return database;
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+/** SQLite gives its WAL and shared-memory files the mode of the database. */
+function createPrivately(file: string): void {
+  try {
+    // An existing file is left unopened: closing any descriptor of it would drop this process's locks on it.
+    writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+    chmodSync(file, 0o600);
+  }
+}
+
+/** One connection, used by one job at a time. SQLite has a single write lock, which serves for every name. */
+class Sqlite implements Database {
+  #last: Promise<unknown> = Promise.resolve();
+  #closed: Promise<void> | undefined;
+
+  readonly #queries: Queries = {
+    query: <Row>(sql: string, values: readonly Value[] = []) =>
+      this.#attempt((connection) => connection.prepare(sql).all(values) as Row[]),
+    run: (sql, values = []) => this.#attempt((connection) => connection.prepare(sql).run(values).changes),
+  };
+
+  constructor(
+    private readonly connection: Libsql.Database,
+    private readonly file: string,
+  ) {}
+
+  query<Row>(sql: string, values?: readonly Value[]): Promise<Row[]> {
+    return this.#inTurn(() => this.#queries.query<Row>(sql, values));
+  }
+
+  run(sql: string, values?: readonly Value[]): Promise<number> {
+    return this.transaction('', (queries) => queries.run(sql, values));
+  }
+
+  transaction<T>(_lock: string, work: (queries: Queries) => Promise<T>): Promise<T> {
+    return this.#inTurn(async () => {
+      await this.#attempt((connection) => connection.exec('BEGIN IMMEDIATE'));
+      try {
+        const result = await work(this.#queries);
+        await this.#attempt((connection) => connection.exec('COMMIT'));
+        return result;
+      } finally {
+        if (this.connection.inTransaction) await this.#attempt((connection) => connection.exec('ROLLBACK'));
+      }
+    });
+  }
+
+  close(): Promise<void> {
+    return (this.#closed ??= this.#inTurn(() => this.#attempt((connection) => void connection.close())));
+  }
+
+  #inTurn<T>(job: () => Promise<T>): Promise<T> {
+    if (this.#closed) return Promise.reject(unavailable(this.file, 'closed'));
+    const result = this.#last.then(job);
+    this.#last = result.catch(() => undefined);
+    return result;
+  }
+
+  #attempt<T>(step: (connection: Libsql.Database) => T): Promise<T> {
+    return attempt(() => step(this.connection), this.file);
+  }
+}
+
+/** Waits for other processes here, since SQLite's own busy timeout would stall every caller of this one. */
+async function attempt<T>(step: () => T, path: string): Promise<T> {
+  const deadline = performance.now() + LONGEST_WAIT_FOR_LOCK;
+  for (;;) {
+    try {
+      return step();
+    } catch (error) {
+      if (!codeOf(error).startsWith('SQLITE_BUSY') || performance.now() > deadline) {
+        throw unavailable(path, error instanceof Error ? error.message : String(error));
+      }
+    }
+    await sleep(2 + Math.random() * 20);
+  }
+}
+
+function unavailable(path: string, reason: string): StoreError {
+  return new StoreError({ kind: 'unavailable', detail: `${path}: ${reason}` });
+}
+
+function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}

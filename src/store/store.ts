@@ -1,0 +1,53 @@
+import { Counters } from './counters.js';
+import type { Database } from './database.js';
+import { StoreError } from './errors.js';
+import { migrate } from './migrate.js';
+import { scopeOf, type MailboxIdentity, type Scope } from './scope.js';
+import { Tokens } from './tokens.js';
+
+/** Durable state, shared by every process that is given the same location. */
+export class Store {
+  private constructor(readonly database: Database) {}
+
+  static async open(location: string): Promise<Store> {
+    const { openSqlite } = await import('./sqlite.js').catch((error: unknown) => {
+      throw new StoreError({ kind: 'unavailable', detail: `SQLite did not load: ${String(error)}` });
+    });
+    const database = await openSqlite(location);
+    try {
+      await migrate(database);
+      return new Store(database);
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+  }
+
+  /** Only for a caller whose credential for that mailbox has been verified. */
+  stateOf(mailbox: MailboxIdentity, caller: string): MailboxState {
+    return new MailboxState(scopeOf(this.database, mailbox), caller);
+  }
+
+  close(): Promise<void> {
+    return this.database.close();
+  }
+}
+
+/** One mailbox's state, as one caller has it. */
+export class MailboxState {
+  readonly tokens: Tokens;
+  readonly counters: Counters;
+
+  constructor(
+    readonly scope: Scope,
+    private readonly caller: string,
+  ) {
+    this.tokens = new Tokens(scope, caller);
+    this.counters = new Counters(scope);
+  }
+
+  /** One transaction under the mailbox's lock. `work` uses only the state that it is given. */
+  locked<T>(work: (state: MailboxState) => Promise<T>): Promise<T> {
+    return this.scope.locked((scope) => work(new MailboxState(scope, this.caller)));
+  }
+}
