@@ -1,4 +1,84 @@
+import { LimitError } from '../../protocol/errors.js';
+import { MailboxError } from '../errors.js';
+import type { FolderView, Place } from '../folders/folder-view.js';
+import { isAggregate, type MailFolder } from '../folders/roles.js';
 import { Session } from '../session.js';
+import { ChangeError } from './errors.js';
+import { planFolder, type Creation } from './new-folder.js';
+import { WritableFolder } from './writable-folder.js';
 
-/** Changing one mailbox on one connection. */
-export class ChangeSession extends Session {}
+const FLAGS_WHEN_STORED = { drafts: ['\\Draft', '\\Seen'], sent: ['\\Seen'] } as const;
+
+/** Where a message now is. Not every server tells the UID. */
+export interface Stored {
+  readonly place: Place;
+  readonly uid: number | undefined;
+}
+
+/** Changing one mailbox on one connection. Every write passes through here, and so through the folder policy. */
+export class ChangeSession extends Session {
+  #openings = 0;
+
+  override open(wanted: string | MailFolder, uidValidity?: number): Promise<FolderView> {
+    this.#openings++;
+    return super.open(wanted, uidValidity);
+  }
+
+  async openWritable(wanted: string | MailFolder, uidValidity?: number): Promise<WritableFolder> {
+    const folder = await this.source(wanted);
+    const opening = ++this.#openings;
+    const opened = await this.link.run((client, options) => client.select(folder, options));
+    const view = new WritableFolder(
+      { link: this.link, folder, opened },
+      { destination: (to) => this.destination(to), isStillOpen: () => opening === this.#openings },
+    );
+    view.checkUidValidity(uidValidity);
+    if (opened.readOnly) throw new ChangeError({ kind: 'folder-read-only', folder: folder.name });
+    return view;
+  }
+
+  /** The folder meant, if policy lets its messages be changed or taken out. */
+  async source(wanted: string | MailFolder): Promise<MailFolder> {
+    const folder = await this.destination(wanted);
+    if (!isAggregate(folder)) return folder;
+    // Gmail's All Mail holds the messages of every protected folder but Trash and Spam.
+    const { visible } = await this.directory();
+    const isShown = ({ role }: MailFolder): boolean => role !== 'trash' && role !== 'junk';
+    if (!visible.some((other) => isShown(other) && this.link.policy.isProtected(other))) return folder;
+    throw new MailboxError({ kind: 'folder-protected', name: folder.name });
+  }
+
+  /** The folder meant, if policy lets mail be put in it. */
+  async destination(wanted: string | MailFolder): Promise<MailFolder> {
+    const folder = typeof wanted === 'string' ? await this.resolve(wanted) : wanted;
+    const { name } = folder;
+    if (this.link.policy.isBlocked(folder)) throw new MailboxError({ kind: 'folder-blocked', name });
+    if (this.link.policy.isProtected(folder)) throw new MailboxError({ kind: 'folder-protected', name });
+    return folder;
+  }
+
+  /** Stores a draft, or the copy of a sent message, in the folder with that role. */
+  async append(role: keyof typeof FLAGS_WHEN_STORED, message: Uint8Array): Promise<Stored> {
+    const folder = await this.destination((await this.directory()).require(role));
+    const flags = FLAGS_WHEN_STORED[role];
+    try {
+      const { uid, uidValidity } = await this.link.run((client, options) =>
+        client.append(folder, message, { flags }, options),
+      );
+      return { place: { name: folder.name, role, uidValidity }, uid };
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      throw new ChangeError({ kind: 'message-too-large', limit: error.limit });
+    }
+  }
+
+  async createFolder(name: string): Promise<Creation> {
+    const creation = planFolder(name, await this.link.run((client, options) => client.list(options)));
+    const folder = await this.destination(creation.folder);
+    if (creation.existed) return creation;
+    await this.link.run((client, options) => client.create(folder.name, options));
+    // Many mail programs show only subscribed folders, but the folder exists either way.
+    await this.link.run((client, options) => client.subscribe(folder, options)).catch(() => undefined);
+    return creation;
+  }
+}

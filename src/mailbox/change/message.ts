@@ -1,0 +1,80 @@
+// Changes to one message, which either happen or throw.
+import { MailboxError } from '../errors.js';
+import type { Place } from '../folders/folder-view.js';
+import type { MailFolder } from '../folders/roles.js';
+import type { Mailbox } from '../mailbox.js';
+import { findMessage, type MessageRef } from '../read/message.js';
+import { ChangeError } from './errors.js';
+import type { Marked, Marks } from './flags.js';
+import type { ChangeSession, Stored } from './session.js';
+import type { WritableFolder } from './writable-folder.js';
+
+export interface Move {
+  readonly from: Place;
+  readonly to: Stored;
+}
+
+export function markMessage(
+  mailbox: Mailbox,
+  ref: MessageRef,
+  marks: Marks,
+): Promise<Marked & { readonly place: Place }> {
+  return mailbox.change(async (session) => {
+    const folder = await session.openWritable(ref.folder, ref.uidValidity);
+    const marked = (await folder.mark([ref.uid], marks)).get(ref.uid);
+    if (!marked) throw missing(folder, ref.uid);
+    return { ...marked, place: folder.place };
+  });
+}
+
+export function moveMessage(mailbox: Mailbox, ref: MessageRef, toFolder: string): Promise<Move> {
+  return mailbox.change(async (session) => {
+    const to = await session.destination(toFolder);
+    return moveOne(session, await session.openWritable(ref.folder, ref.uidValidity), ref.uid, to);
+  });
+}
+
+export function trashMessage(mailbox: Mailbox, ref: MessageRef): Promise<Move> {
+  return mailbox.change(async (session) => {
+    const trash = await session.destination((await session.directory()).require('trash'));
+    const folder = await session.openWritable(ref.folder, ref.uidValidity);
+    if (folder.place.name !== trash.name) return moveOne(session, folder, ref.uid, trash);
+    if (!(await folder.has(ref.uid))) throw missing(folder, ref.uid);
+    throw new ChangeError({ kind: 'already-in-trash', folder: trash.name });
+  });
+}
+
+export async function moveOne(
+  session: ChangeSession,
+  folder: WritableFolder,
+  uid: number,
+  destination: MailFolder,
+): Promise<Move> {
+  const messageId = folder.tellsNewUids ? undefined : (await findMessage(folder, uid)).envelope?.messageId;
+  const { to, uids } = await folder.move([uid], destination);
+  if (uids.has(uid)) {
+    return { from: folder.place, to: await withUid(session, { place: to, uid: uids.get(uid) }, messageId) };
+  }
+  if (await folder.has(uid)) throw new ChangeError({ kind: 'move-ignored', folder: folder.place.name });
+  throw missing(folder, uid);
+}
+
+/** Looks for a message whose new UID the server did not tell. The change is made, so this never fails. */
+export async function withUid(
+  session: ChangeSession,
+  stored: Stored,
+  messageId: string | undefined,
+): Promise<Stored> {
+  if (stored.uid !== undefined || messageId === undefined) return stored;
+  try {
+    const folder = await session.open(stored.place.name);
+    const { uids } = await folder.search({ header: [{ name: 'Message-ID', value: messageId }] });
+    return { place: folder.place, uid: uids.at(-1) };
+  } catch {
+    return stored;
+  }
+}
+
+function missing({ place }: WritableFolder, uid: number): MailboxError {
+  return new MailboxError({ kind: 'message-missing', folder: place.name, uid });
+}

@@ -1,0 +1,92 @@
+// Who a message is from, and who gets it.
+import type { Account } from '../../accounts/account.js';
+import { canonicalAddress, ComposeError, parseRecipients } from '../../mime/compose/index.js';
+import type { Address, Envelope } from '../../mime/types.js';
+import { PrepareError } from './errors.js';
+import { oneLine } from './one-line.js';
+import type { Recipients } from './types.js';
+
+/** The addresses that an account may write from. */
+export class Identity {
+  readonly #usual: string;
+  readonly #own: readonly string[];
+  readonly #name: string;
+
+  constructor({ address, aliases, displayName, label }: Account) {
+    this.#own = [...(address === undefined ? [] : [address]), ...aliases].map((own) =>
+      canonicalAddress(own, 'from'),
+    );
+    const [usual] = this.#own;
+    if (usual === undefined) throw new PrepareError({ kind: 'no-address', account: label });
+    this.#usual = usual;
+    this.#name = displayName ?? '';
+  }
+
+  owns(address: Address): boolean {
+    return this.#find(address) !== undefined;
+  }
+
+  /** The sender that was asked for, or else the first of `hints` that is the account's, or else its usual one. */
+  sender(asked: string | undefined, hints: readonly Address[]): Address {
+    if (asked === undefined) {
+      return {
+        name: this.#name,
+        address: hints.map((hint) => this.#find(hint)).find(Boolean) ?? this.#usual,
+      };
+    }
+    const [from, ...others] = parseRecipients(asked, 'from');
+    const address = from && others.length === 0 ? this.#find(from) : undefined;
+    if (address === undefined) throw new PrepareError({ kind: 'from-not-own', from: asked, own: this.#own });
+    return { name: from?.name || this.#name, address };
+  }
+
+  #find({ address }: Address): string | undefined {
+    const wanted = usable(address)?.toLowerCase();
+    return this.#own.find((own) => own.toLowerCase() === wanted);
+  }
+}
+
+function usable(address: string): string | undefined {
+  try {
+    return canonicalAddress(address);
+  } catch (error) {
+    if (error instanceof ComposeError) return undefined;
+    throw error;
+  }
+}
+
+/** Addresses from a stored message. One that cannot be used is refused, since dropping it would go unnoticed. */
+export function adopt(addresses: readonly Address[]): Address[] {
+  return addresses.map(({ name, address: written }) => {
+    const address = usable(written);
+    if (address === undefined) throw new PrepareError({ kind: 'recipient-unusable', address: written });
+    // A name that holds an address would show the person one recipient and mean another.
+    return { name: name.includes('@') ? '' : oneLine(name), address };
+  });
+}
+
+export function parseField(texts: readonly string[] | undefined, field: string): Address[] | undefined {
+  return texts?.flatMap((text) => parseRecipients(text, field));
+}
+
+/** RFC 5322 §3.6.3. An answer to one's own message carries on to the people it went to. */
+export function replyRecipients(
+  { from, replyTo, to, cc }: Envelope,
+  identity: Identity,
+  toAll: boolean,
+): Pick<Recipients, 'to' | 'cc'> {
+  const others = (addresses: readonly Address[]): Address[] => addresses.filter((one) => !identity.owns(one));
+  const isOwn = from.some((sender) => identity.owns(sender));
+  const choices = isOwn ? [to, replyTo, cc] : [replyTo, from];
+  // A note to oneself is answered to oneself.
+  const main = choices.map(others).find(({ length }) => length > 0) ?? to;
+  return { to: adopt(main), cc: toAll ? adopt(others([...to, ...cc])) : [] };
+}
+
+/** Each address once, in the most visible field that names it. */
+export function withoutRepeats({ to, cc, bcc }: Recipients): Recipients {
+  const seen = new Set<string>();
+  const fresh = (addresses: readonly Address[]): Address[] =>
+    addresses.filter(({ address }) => !seen.has(address.toLowerCase()) && seen.add(address.toLowerCase()));
+  return { to: fresh(to), cc: fresh(cc), bcc: fresh(bcc) };
+}

@@ -1,0 +1,111 @@
+import { basename } from 'node:path';
+import { detectKind } from '../../documents/detect.js';
+import type { OutgoingAttachment } from '../../mime/compose/index.js';
+import { isEnclosedMessage } from '../../mime/select.js';
+import type { Part } from '../../mime/types.js';
+import { isProblem } from '../errors.js';
+import { PartReader, type Content } from '../read/content/content.js';
+import { fullContentOf, locatePart, readBytes } from '../read/content/parts.js';
+import { findMessage } from '../read/message.js';
+import type { Session } from '../session.js';
+import { PrepareError } from './errors.js';
+import { readFileInside } from './files.js';
+import { oneLine } from './one-line.js';
+import type { AttachmentRequest, AttachmentSource, ComposeOptions } from './types.js';
+
+const MAX_BYTES = 25 * 1024 * 1024;
+const MAX_ATTACHMENTS = 200;
+
+/** Without these, a text would be read in the wrong charset and an invitation would lose its buttons. */
+const KEPT_PARAMETERS = ['charset', 'method'];
+
+type Loaded = Omit<OutgoingAttachment, 'type'> & { readonly type?: string };
+
+/** Gathers one message's attachments, and stops as soon as they pass the limits. */
+export class Attachments {
+  readonly all: OutgoingAttachment[] = [];
+  #room = MAX_BYTES;
+
+  constructor(
+    private readonly session: Session,
+    private readonly files: ComposeOptions & { readonly directory: string | undefined },
+  ) {}
+
+  async addRequested({ source, filename, type }: AttachmentRequest): Promise<void> {
+    const loaded = await this.#load(source);
+    this.#add({ ...loaded, filename: filename ?? loaded.filename, type: type ?? loaded.type });
+  }
+
+  /** Parts of a message in the folder that is open. */
+  async addParts(content: Content, parts: readonly Part[]): Promise<void> {
+    for (const part of parts) await this.addPart(new PartReader(content.load, part));
+  }
+
+  async addPart(reader: PartReader): Promise<void> {
+    this.#add(await this.#read(reader));
+  }
+
+  #add({ filename, content, type }: Loaded): void {
+    if (this.all.some((other) => other.filename === filename && other.content.equals(content))) return;
+    if (content.length > this.#room) throw tooLarge();
+    if (this.all.length === MAX_ATTACHMENTS) {
+      throw new PrepareError({ kind: 'too-many-attachments', limit: MAX_ATTACHMENTS });
+    }
+    this.#room -= content.length;
+    this.all.push({
+      filename,
+      content,
+      type: type ?? detectKind({ type: '', filename, bytes: content }).type,
+    });
+  }
+
+  async #load(source: AttachmentSource): Promise<Loaded> {
+    switch (source.kind) {
+      case 'base64':
+        return { filename: 'attachment', content: decodeBase64(source.content) };
+      case 'path': {
+        const { mayReadFiles, directory } = this.files;
+        if (!mayReadFiles) throw new PrepareError({ kind: 'files-remote' });
+        if (directory === undefined) throw new PrepareError({ kind: 'files-off' });
+        const content = await readFileInside(directory, source.path, MAX_BYTES);
+        return { filename: basename(source.path), content };
+      }
+      case 'part': {
+        const folder = await this.session.open(source.ref.folder, source.ref.uidValidity);
+        const whole = await fullContentOf(folder, await findMessage(folder, source.ref.uid));
+        const { content, part } = await locatePart(whole, { part: source.part });
+        return this.#read(new PartReader(content.load, part));
+      }
+    }
+  }
+
+  async #read(reader: PartReader): Promise<Loaded> {
+    const content = await readBytes(reader, MAX_BYTES).catch((error: unknown) => {
+      throw isProblem(error, 'part-too-large') ? tooLarge() : error;
+    });
+    return { filename: filenameOf(reader.part), type: typeOf(reader.part), content };
+  }
+}
+
+function tooLarge(): PrepareError {
+  return new PrepareError({ kind: 'attachments-too-large', limit: MAX_BYTES });
+}
+
+/** Node's decoder skips what it does not know, which would turn plain text into a damaged file. */
+function decodeBase64(text: string): Buffer {
+  const symbols = text.replace(/\s+/g, '').replace(/==?$/, '');
+  if (/[^\w+/-]/.test(symbols) || symbols.length % 4 === 1)
+    throw new PrepareError({ kind: 'base64-invalid' });
+  return Buffer.from(symbols, 'base64');
+}
+
+export function filenameOf(part: Part): string {
+  return oneLine(part.filename ?? (isEnclosedMessage(part) ? 'message.eml' : ''));
+}
+
+/** A sender's label, as far as it can be written again. */
+function typeOf({ type, parameters }: Part): string | undefined {
+  if (!/^[a-z\d][\w.+-]{0,126}\/[a-z\d][\w.+-]{0,126}$/.test(type)) return undefined;
+  const kept = KEPT_PARAMETERS.filter((name) => /^[\w.+-]{1,64}$/.test(parameters.get(name) ?? ''));
+  return [type, ...kept.map((name) => `${name}=${parameters.get(name)}`)].join('; ');
+}

@@ -1,0 +1,71 @@
+import { composeMessage, createMessageId } from '../../mime/compose/index.js';
+import { moveOne, withUid } from '../change/message.js';
+import type { ChangeSession, Stored } from '../change/session.js';
+import type { MailFolder } from '../folders/roles.js';
+import type { Mailbox } from '../mailbox.js';
+import type { MessageRef } from '../read/message.js';
+import { filenameOf } from './attachments.js';
+import type { DraftRef, OldDraft } from './old-draft.js';
+import { prepareIn } from './prepare.js';
+import type { ComposeOptions, ComposeRequest, PreparedMessage } from './types.js';
+
+export interface Replaced {
+  readonly uid: number;
+  /** Where the old draft went, or why it did not. The new one is saved either way. */
+  readonly fate: { readonly trashed: Stored } | { readonly failure: unknown };
+  /** The names of the old draft's attachments that the new one lacks. */
+  readonly dropped: readonly string[];
+}
+
+export interface SavedDraft extends Stored {
+  readonly message: PreparedMessage;
+  readonly replaced: Replaced | undefined;
+}
+
+/** Saves the new draft first and only then moves the one that it replaces to the Trash, so that none is lost. */
+export function saveDraft(
+  mailbox: Mailbox,
+  request: ComposeRequest,
+  options: ComposeOptions & { readonly replaces?: DraftRef },
+): Promise<SavedDraft> {
+  return mailbox.change(async (session) => {
+    const drafts = await session.destination((await session.directory()).require('drafts'));
+    const trash = options.replaces && (await reachableTrash(session, drafts));
+    const { message, old } = await prepareIn(session, mailbox, request, options);
+
+    const { address } = message.from;
+    const messageId = createMessageId(address.slice(address.lastIndexOf('@') + 1));
+    const raw = composeMessage({
+      ...message,
+      messageId,
+      date: new Date(),
+      timeZone: mailbox.settings.timezone,
+    });
+    const stored = await withUid(session, await session.append('drafts', raw), messageId);
+
+    if (!old || !trash) return { ...stored, message, replaced: undefined };
+    const { ref } = old.source;
+    const fate = await discard(session, ref, trash).then(
+      (trashed) => ({ trashed }),
+      (failure: unknown) => ({ failure }),
+    );
+    const dropped = request.attachments === undefined ? [] : droppedFrom(old, message);
+    return { ...stored, message, replaced: { uid: ref.uid, fate, dropped } };
+  });
+}
+
+/** A replacement that could only leave two drafts is refused before anything is saved. */
+async function reachableTrash(session: ChangeSession, drafts: MailFolder): Promise<MailFolder> {
+  const trash = (await session.directory()).require('trash');
+  await (await session.openWritable(drafts)).checkMove(trash);
+  return trash;
+}
+
+async function discard(session: ChangeSession, ref: MessageRef, trash: MailFolder): Promise<Stored> {
+  return (await moveOne(session, await session.openWritable(ref.folder, ref.uidValidity), ref.uid, trash)).to;
+}
+
+function droppedFrom({ source }: OldDraft, { attachments }: PreparedMessage): string[] {
+  const names = new Set(attachments.map(({ filename }) => filename));
+  return source.attachments.map(filenameOf).filter((name) => !names.has(name) || name === '');
+}

@@ -1,0 +1,2 @@
+export { prepareMessage } from './prepare.js';
+export type { ComposeRequest, PreparedMessage } from './types.js';

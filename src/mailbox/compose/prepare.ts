@@ -1,0 +1,87 @@
+import type { Address } from '../../mime/types.js';
+import type { Mailbox } from '../mailbox.js';
+import type { Session } from '../session.js';
+import { adopt, Identity, parseField, replyRecipients, withoutRepeats } from './addresses.js';
+import { Attachments } from './attachments.js';
+import { readOldDraft, type DraftRef, type OldDraft } from './old-draft.js';
+import { oneLine } from './one-line.js';
+import { readOriginal, type Original } from './original.js';
+import { quoteIn, withQuote } from './quote.js';
+import type { Body, ComposeOptions, ComposeRequest, PreparedMessage, Recipients } from './types.js';
+
+/** The stored messages that fill in what a request leaves out. */
+interface Basis {
+  readonly original: Original | undefined;
+  readonly old: OldDraft | undefined;
+}
+
+/** Works out a whole message. It changes nothing, and the same request on the same mailbox gives the same. */
+export async function prepareMessage(
+  mailbox: Mailbox,
+  request: ComposeRequest,
+  options: ComposeOptions,
+): Promise<PreparedMessage> {
+  return (await mailbox.read((session) => prepareIn(session, mailbox, request, options))).message;
+}
+
+export async function prepareIn(
+  session: Session,
+  { account, settings }: Mailbox,
+  request: ComposeRequest,
+  { mayReadFiles, replaces }: ComposeOptions & { readonly replaces?: DraftRef },
+): Promise<{ message: PreparedMessage; old: OldDraft | undefined }> {
+  const identity = new Identity(account);
+  const attachments = new Attachments(session, { mayReadFiles, directory: settings.attachDir });
+  const old = replaces && (await readOldDraft(session, replaces, request, attachments));
+  const original = request.original && (await readOriginal(session, request.original, attachments, settings));
+  for (const attachment of request.attachments ?? []) await attachments.addRequested(attachment);
+
+  const basis = { original, old };
+  const oldThreading = old && {
+    inReplyTo: old.source.envelope.inReplyTo[0],
+    references: old.source.references,
+  };
+  const message = {
+    from: identity.sender(request.from, senderHints(basis)),
+    ...withoutRepeats(recipientsOf(request, basis, identity)),
+    subject: request.subject ?? original?.subject ?? oneLine(old?.source.envelope.subject ?? ''),
+    ...(await bodyOf(request, basis)),
+    attachments: attachments.all,
+    ...(original?.threading ?? oldThreading),
+    ...(original && { original: { ref: original.source.ref, kind: original.kind } }),
+  };
+  return { message, old };
+}
+
+function senderHints({ original, old }: Basis): Address[] {
+  const hints = [...(old?.source.envelope.from ?? [])];
+  if (!original) return hints;
+  const { envelope, deliveredTo } = original.source;
+  return [...hints, ...envelope.from, ...envelope.to, ...envelope.cc, ...envelope.bcc, ...deliveredTo];
+}
+
+function recipientsOf(request: ComposeRequest, { original, old }: Basis, identity: Identity): Recipients {
+  const given = (field: keyof Recipients): Address[] | undefined => parseField(request[field], field);
+  const givenOrKept = (field: keyof Recipients): Address[] =>
+    given(field) ?? adopt(old?.source.envelope[field] ?? []);
+  const [cc, bcc] = [givenOrKept('cc'), givenOrKept('bcc')];
+  if (original?.kind !== 'reply' || given('to')?.length) return { to: givenOrKept('to'), cc, bcc };
+  const derived = replyRecipients(original.source.envelope, identity, request.replyAll ?? false);
+  return { to: derived.to, cc: [...derived.cc, ...cc], bcc };
+}
+
+async function bodyOf({ text, html }: ComposeRequest, { original, old }: Basis): Promise<Body> {
+  if (old && text === undefined && html === undefined) {
+    return old.quote === undefined ? withQuote(old.body, original?.quote) : old.body;
+  }
+  const body = { text: text || (await textOfHtml(html)), ...(html && { html }) };
+  // An edited text may have been copied from the old draft with its quotation.
+  const keptQuote = quoteIn(body.text) === undefined ? old?.quote : undefined;
+  return withQuote(body, original?.quote ?? keptQuote);
+}
+
+async function textOfHtml(html: string | undefined): Promise<string> {
+  if (!html) return '';
+  const { htmlToText } = await import('../../mime/html/index.js');
+  return htmlToText(html, { fullLinks: true }).text;
+}

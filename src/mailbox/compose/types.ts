@@ -1,0 +1,64 @@
+import type { OutgoingAttachment } from '../../mime/compose/index.js';
+import type { Address } from '../../mime/types.js';
+import type { MessageRef } from '../read/message.js';
+
+export type AttachmentSource =
+  | { readonly kind: 'path'; readonly path: string }
+  | { readonly kind: 'base64'; readonly content: string }
+  | { readonly kind: 'part'; readonly ref: MessageRef; readonly part: string | undefined };
+
+export interface AttachmentRequest {
+  readonly source: AttachmentSource;
+  readonly filename?: string;
+  readonly type?: string;
+}
+
+/** The message that another answers or passes on. */
+export interface OriginalRef {
+  readonly ref: MessageRef;
+  readonly kind: 'reply' | 'forward';
+}
+
+/** A message as its author asks for it. Each address field holds text, such as `Ann <ann@example.org>`. */
+export interface ComposeRequest {
+  readonly from?: string;
+  readonly to?: readonly string[];
+  readonly cc?: readonly string[];
+  readonly bcc?: readonly string[];
+  readonly subject?: string;
+  readonly text?: string;
+  readonly html?: string;
+  readonly attachments?: readonly AttachmentRequest[];
+  readonly original?: OriginalRef;
+  readonly replyAll?: boolean;
+}
+
+export interface ComposeOptions {
+  /** False for a caller on another machine, whose paths must not be looked up on this one. */
+  readonly mayReadFiles: boolean;
+}
+
+export interface Recipients {
+  readonly to: readonly Address[];
+  readonly cc: readonly Address[];
+  readonly bcc: readonly Address[];
+}
+
+export interface Body {
+  readonly text: string;
+  readonly html?: string;
+}
+
+export interface Threading {
+  readonly inReplyTo?: string;
+  readonly references?: readonly string[];
+}
+
+/** All of a message but its date and Message-ID. Addresses are canonical, and each appears once. */
+export interface PreparedMessage extends Recipients, Body, Threading {
+  readonly from: Address;
+  readonly subject: string;
+  readonly attachments: readonly OutgoingAttachment[];
+  /** With the folder's exact name and its UIDVALIDITY. */
+  readonly original?: OriginalRef;
+}
