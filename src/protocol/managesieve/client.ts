@@ -1,7 +1,7 @@
 import { ProtocolError } from '../errors.js';
 import type { CommandOptions, ConnectOptions, Credential } from '../types.js';
 import type { Capabilities } from './capabilities.js';
-import { encodeCommand, scriptName, scriptText } from './encoder.js';
+import { encodeCommand, scriptName, ScriptNameError, scriptText } from './encoder.js';
 import type { Response } from './response.js';
 import { Session } from './session.js';
 
@@ -78,7 +78,7 @@ export class ManageSieveClient {
   async putScript(name: string, script: string, options: CommandOptions = {}): Promise<Compiled> {
     // Cyrus 3.6 says OK to such a name, then files the script under another or cannot list it properly.
     if (this.capabilities.implementation.startsWith('Cyrus') && /[^ -~]|["\\]/.test(name)) {
-      throw new TypeError('On Cyrus, a script name must be ASCII, without quotation marks or backslashes');
+      throw new ScriptNameError('On Cyrus, a script name must be ASCII, without quotation marks or backslashes');
     }
     return compiled(await this.#change('PUTSCRIPT', [scriptName(name), scriptText(script)], options));
   }

@@ -2,6 +2,9 @@
 
 const MAX_QUOTED_BYTES = 1024;
 
+/** A name that the protocol, or this server, cannot take. Nothing was sent. */
+export class ScriptNameError extends TypeError {}
+
 export function encodeCommand(name: string, ...strings: readonly string[]): string {
   return `${[name, ...strings.map(encodeString)].join(' ')}\r\n`;
 }
@@ -20,9 +23,9 @@ function encodeString(text: string): string {
 
 /** The name, if RFC 5804 §1.6 allows it. */
 export function scriptName(name: string): string {
-  if (name === '') throw new TypeError('A script name cannot be empty');
+  if (name === '') throw new ScriptNameError('A script name cannot be empty');
   if (/[\p{Cc}\p{Cs}\u2028\u2029]/u.test(name)) {
-    throw new TypeError('A script name cannot hold a control character, a line break or half a character');
+    throw new ScriptNameError('A script name cannot hold a control character, a line break or half a character');
   }
   return name;
 }

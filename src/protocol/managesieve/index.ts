@@ -9,3 +9,4 @@ export {
 export type { CommandOptions, ConnectOptions, Credential, TlsMode } from '../types.js';
 export type { Capabilities } from './capabilities.js';
 export { type CheckResult, type Compiled, ManageSieveClient, type ScriptEntry } from './client.js';
+export { ScriptNameError } from './encoder.js';

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { line } from '../../arguments.js';
+import type { Requirement } from '../../gating.js';
+
+export const NEEDS_SIEVE: readonly Requirement[] = ['mailbox', 'writable', 'sieve'];
+
+/** The hints of a tool that can undo a person's rules. Repeating it changes nothing more. */
+export const CHANGES_FILTERS = {
+  readOnlyHint: false,
+  destructiveHint: true,
+  idempotentHint: true,
+  openWorldHint: false,
+} as const;
+
+export const scriptName = line().min(1);
+export const scriptText = z.string().min(1);

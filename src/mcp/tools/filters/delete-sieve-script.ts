@@ -1,0 +1,21 @@
+import { deleteScript } from '../../../mailbox/filters/changes.js';
+import { lines, quoted } from '../../render/format.js';
+import { renderLastCopy } from '../../render/script.js';
+import { defineTool, type Tool } from '../../tool.js';
+import { filterWords } from '../../wording/filters.js';
+import { CHANGES_FILTERS, NEEDS_SIEVE, scriptName } from './common.js';
+
+export const deleteSieveScript: Tool = defineTool({
+  name: 'delete_sieve_script',
+  description:
+    'Delete a Sieve filter script for good, but never the active one. The answer holds its text. Удалить фильтр.',
+  requires: NEEDS_SIEVE,
+  annotations: { title: 'Delete a filter script', ...CHANGES_FILTERS },
+  arguments: { name: scriptName },
+
+  async run({ account, name }, context) {
+    const words = context.words(filterWords);
+    const { script, mayBeIncluded } = await deleteScript(context.mailbox(account), name);
+    return lines(words.deleted(quoted(name)), renderLastCopy(script, context), mayBeIncluded && words.mayBeIncluded);
+  },
+});
