@@ -4,6 +4,7 @@ import { ChangeSession } from './change/session.js';
 import { Link } from './connection/link.js';
 import type { Logins } from './connection/logins.js';
 import type { ConnectionPool } from './connection/pool.js';
+import { checkNotThrottled } from './connection/throttle.js';
 import type { Traits } from './connection/traits.js';
 import { MailboxError } from './errors.js';
 import { Session } from './session.js';
@@ -54,8 +55,7 @@ export class Mailbox {
 
   async #run<T>(repeatable: boolean, work: (link: Link) => Promise<T>): Promise<T> {
     const { account, traits, signal } = this;
-    const pause = traits.throttledUntil - Date.now();
-    if (pause > 0) throw new MailboxError({ kind: 'throttled', seconds: Math.ceil(pause / 1000) });
+    checkNotThrottled(traits);
     const policy = await account.folderPolicy();
     return this.shared.pool.run({
       account,

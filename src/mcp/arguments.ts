@@ -17,7 +17,7 @@ const UNLISTED_KEYWORDS = new Set(['$schema', 'maximum', 'minimum', 'maxLength',
 
 export function toJsonSchema(schema: z.ZodType): JsonSchema {
   const json = JSON.stringify(z.toJSONSchema(schema, { io: 'input' }), (key, value: unknown) =>
-    UNLISTED_KEYWORDS.has(key) ? undefined : value,
+    UNLISTED_KEYWORDS.has(key) && typeof value !== 'object' ? undefined : value,
   );
   return JSON.parse(json) as JsonSchema;
 }
@@ -38,8 +38,9 @@ export function parseArguments<T>(
 /** Undoes what clients do to values: numbers and lists as strings, one item for a list, null for absent. */
 function coerce(value: unknown, schema: JsonSchema | undefined): unknown {
   if (value === null) return undefined;
-  if (schema?.type === 'string' && !schema.enum) return typeof value === 'number' ? String(value) : value;
-  if (!schema || value === '') return schema ? undefined : value;
+  if (!schema) return value;
+  if (schema.type === 'string' && !schema.enum) return typeof value === 'number' ? String(value) : value;
+  if (typeof value === 'string' && value.trim() === '') return undefined;
   const decoded = typeof value === 'string' ? decode(value.trim(), schema) : value;
   if (schema.type === 'boolean' && (decoded === 0 || decoded === 1)) return decoded === 1;
   if (schema.type === 'array' && decoded !== undefined) {
@@ -86,9 +87,9 @@ function describe(issue: z.core.$ZodIssue, listed: JsonSchema, audience: Audienc
     case 'invalid_value':
       return words.oneOf(name, issue.values.join(', '));
     case 'too_small':
-      return issue.origin === 'number' ? words.atLeast(name, Number(issue.minimum)) : words.empty(name);
+      return typeof issue.input === 'number' ? words.atLeast(name, Number(issue.minimum)) : words.empty(name);
     case 'too_big':
-      return (issue.origin === 'number' ? words.atMost : words.tooLong)(name, Number(issue.maximum));
+      return (typeof issue.input === 'number' ? words.atMost : words.tooLong)(name, Number(issue.maximum));
     default:
       return issue.message === CONTROL_CHARACTERS ? words.controls(name) : words.malformed(name);
   }

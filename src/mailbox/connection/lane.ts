@@ -58,9 +58,14 @@ export class Lane {
     }).finally(() => settled.abort());
   }
 
-  release(client: ImapClient): void {
-    if (this.#options.idleTimeout === 0) void client.logout();
-    else this.#offer(client);
+  release(client: ImapClient, { reusable }: { readonly reusable: boolean }): void {
+    if (reusable && this.#options.idleTimeout > 0) this.#offer(client);
+    else void client.logout();
+  }
+
+  /** Whatever killed one idle connection has probably killed those that have been idle for longer. */
+  dropIdle(): void {
+    for (const client of this.#idle.keys()) client.close();
   }
 
   /** Gives up one idle connection, if there is one, to make room for another mailbox. */

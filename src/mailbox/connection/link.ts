@@ -3,9 +3,8 @@ import { CommandError } from '../../protocol/errors.js';
 import type { ImapClient } from '../../protocol/imap/index.js';
 import type { CommandOptions } from '../../protocol/types.js';
 import { MailboxError } from '../errors.js';
+import { checkNotThrottled, requestedPause, throttled } from './throttle.js';
 import type { Traits } from './traits.js';
-
-const LONGEST_THROTTLE = 15 * 60_000;
 
 /** One job's hold on a connection. Only sessions and their folders have it, so all else goes through policy. */
 export class Link {
@@ -21,6 +20,8 @@ export class Link {
   /** Runs a command under the job's signal. A CommandError from here is a refusal of that command alone. */
   async run<T>(command: (client: ImapClient, options: CommandOptions) => Promise<T>): Promise<T> {
     if (this.#ended) throw new Error('The connection has gone to another job');
+    // The pause may have begun while this job was waiting for its connection.
+    checkNotThrottled(this.traits);
     try {
       return await command(this.client, { signal: this.signal });
     } catch (error) {
@@ -37,10 +38,9 @@ export class Link {
   #interpret(error: CommandError): Error {
     if (/authenticated but not connected/i.test(error.text))
       return new MailboxError({ kind: 'not-connected' });
-    const backoff = /throttled\. Suggested Backoff Time: (\d+)/i.exec(error.text)?.[1];
-    if (backoff === undefined) return error;
-    const pause = Math.min(Number(backoff), LONGEST_THROTTLE);
+    const pause = requestedPause(error.text);
+    if (pause === undefined) return error;
     this.traits.throttledUntil = Date.now() + pause;
-    return new MailboxError({ kind: 'throttled', seconds: Math.ceil(pause / 1000) });
+    return throttled(pause);
   }
 }

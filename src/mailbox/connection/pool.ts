@@ -2,8 +2,8 @@ import type { Account } from '../../accounts/account.js';
 import type { Settings } from '../../accounts/settings.js';
 import { ConnectionError } from '../../protocol/errors.js';
 import { ImapClient } from '../../protocol/imap/index.js';
-import { PRODUCT } from '../product.js';
 import { isProblem, MailboxError } from '../errors.js';
+import { PRODUCT } from '../product.js';
 import { Lane, type Lease } from './lane.js';
 import { credentialKey, type Logins } from './logins.js';
 
@@ -47,12 +47,16 @@ export class ConnectionPool {
         if (!lost) throw error;
         lease.client.close();
         // Every job starts by reading, so a connection that never answered has changed nothing.
-        if (lease.wasIdle && watch.heardNothing()) continue;
+        if (lease.wasIdle && watch.heardNothing()) {
+          lane.dropIdle();
+          continue;
+        }
         const timedOut = error instanceof ConnectionError && error.reason === 'timeout';
         if (timedOut || repeatsLeft-- === 0) throw error;
       } finally {
         watch.stop();
-        lane.release(lease.client);
+        // IMAP cannot cancel a command, so the next job would wait behind it and might go down with it.
+        lane.release(lease.client, { reusable: !signal.aborted });
       }
     }
   }

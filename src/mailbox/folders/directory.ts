@@ -29,30 +29,30 @@ export class FolderDirectory {
 
   /** The folder meant by an exact name, a role word or a unique substring, in that order. */
   resolve(name: string): MailFolder {
-    const wanted = foldName(name.trim());
+    const wanted = foldName(name);
     const exact = this.#all.find((folder) => folder.name === name);
     if (exact) return this.#permitted(exact, name);
 
-    const sameName = this.#only(name, (folder) => foldName(folder.name) === wanted);
+    const isNamed = (folder: MailFolder): boolean => spellings(folder).includes(wanted);
+    const sameName = this.#only(name, isNamed);
     if (sameName) return sameName;
 
-    const role = roleNamedBy(name.trim());
+    const role = roleNamedBy(name);
     const withRole = role && this.#withRole(role);
     if (withRole) return this.#permitted(withRole, name);
 
-    const isHidden = [...this.#blocked].some((folder) => foldName(folder.name) === wanted);
-    if (isHidden) throw new MailboxError({ kind: 'folder-blocked', name });
+    if ([...this.#blocked].some(isNamed)) throw new MailboxError({ kind: 'folder-blocked', name });
 
     const similar =
       this.#only(name, (folder) => foldName(lastComponent(folder)) === wanted) ??
-      this.#only(name, (folder) => foldName(folder.name).includes(wanted));
+      this.#only(name, (folder) => spellings(folder).some((each) => each.includes(wanted)));
     if (similar) return similar;
 
-    if (role) throw missingRole(role);
     // A name that would be blocked gets the same answer whether or not it exists.
     if (this.#policy.isBlocked({ name, delimiter: this.#all[0]?.delimiter, role })) {
       throw new MailboxError({ kind: 'folder-blocked', name });
     }
+    if (role) throw missingRole(role);
     throw new MailboxError({
       kind: 'folder-unknown',
       name,
@@ -97,6 +97,11 @@ export class FolderDirectory {
 
 function missingRole(role: Role): MailboxError {
   return new MailboxError({ kind: 'role-missing', role, names: USUAL_NAMES[role] });
+}
+
+/** People write a hierarchy with `/`, whatever the server's delimiter is. */
+function spellings({ name, delimiter }: Folder): string[] {
+  return [name, delimiter ? name.replaceAll(delimiter, '/') : name].map(foldName);
 }
 
 function lastComponent({ name, delimiter }: Folder): string {

@@ -1,3 +1,4 @@
+import { removeInvisible } from '../../mime/invisible.js';
 import type { Folder } from '../../protocol/imap/index.js';
 
 export type Role = 'inbox' | 'sent' | 'drafts' | 'trash' | 'junk' | 'archive' | 'all';
@@ -37,9 +38,12 @@ function names(list: string): string[] {
   return list.split(', ');
 }
 
-/** The form in which names are compared: people type neither case, nor Unicode composition, nor ё reliably. */
+/**
+ * The form in which names are compared. People type neither case, nor Unicode composition, nor ё reliably, and
+ * listings show a name without its invisible characters and runs of spaces.
+ */
 export function foldName(name: string): string {
-  return name.normalize('NFC').toLowerCase().replaceAll('ё', 'е');
+  return removeInvisible(name).replace(/\s+/g, ' ').trim().normalize('NFC').toLowerCase().replaceAll('ё', 'е');
 }
 
 export function roleNamedBy(word: string): Role | undefined {
@@ -57,19 +61,15 @@ export function assignRoles(folders: readonly Folder[]): MailFolder[] {
   };
   const free = (): Folder[] => folders.filter((folder) => folder.selectable && !roles.has(folder));
 
-  give(
-    'inbox',
-    free().find((folder) => folder.name === 'INBOX'),
-  );
-  for (const role of ROLES)
-    give(
-      role,
-      free().find((folder) => folder.attributes.has(`\\${role}`)),
-    );
+  for (const role of ROLES) give(role, findByAttribute(role, free()));
   for (const role of ROLES) {
     if (![...roles.values()].includes(role)) give(role, findByUsualName(role, free()));
   }
   return folders.map((folder) => ({ ...folder, role: roles.get(folder) }));
+}
+
+function findByAttribute(role: Role, folders: readonly Folder[]): Folder | undefined {
+  return folders.find(({ name, attributes }) => (role === 'inbox' ? name === 'INBOX' : attributes.has(`\\${role}`)));
 }
 
 function findByUsualName(role: Role, folders: readonly Folder[]): Folder | undefined {

@@ -1,6 +1,4 @@
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
-import { PassThrough } from 'node:stream';
+import { Transform } from 'node:stream';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { Audience } from '../context.js';
@@ -19,20 +17,47 @@ export async function serveStdio(audience: Audience, stop: AbortSignal): Promise
     void call.then(() => calls.delete(call));
   });
 
-  // The SDK copies all that it holds for every chunk that arrives, so it is given whole lines.
-  const requests = new PassThrough();
-  const lines = createInterface({ input: process.stdin, signal: stop });
-  lines.on('line', (request) => requests.write(`${request}\n`));
-  process.stdout.on('error', () => lines.close());
-  server.onclose = () => lines.close();
-  const closed = once(lines, 'close');
+  const requests = process.stdin.pipe(wholeLines());
+  const gone = new Promise<unknown>((resolve) => {
+    requests.once('end', resolve);
+    process.stdin.on('error', resolve);
+    process.stdout.on('error', resolve);
+    stop.addEventListener('abort', resolve, { once: true });
+    server.onclose = () => resolve(undefined);
+  });
   await server.connect(
     new StdioServerTransport(requests, process.stdout, { maxBufferSize: MAX_REQUEST_BYTES }),
   );
-  await closed;
+  await gone;
+  process.stdin.destroy();
 
+  // The SDK needs a turn to start the last requests, and another to write their answers.
   await setImmediate();
   await Promise.race([Promise.all(calls), setTimeout(GRACE, undefined, { ref: false })]);
   await setImmediate();
   await server.close();
+}
+
+/**
+ * The SDK copies all that it holds for every chunk that arrives, so it is given whole lines, or else enough to
+ * refuse. Not readline, which has no limit and in later Node versions also splits at U+2028, legal inside JSON.
+ */
+function wholeLines(): Transform {
+  let held: Buffer[] = [];
+  let size = 0;
+  return new Transform({
+    transform(chunk: Buffer, _, done): void {
+      const end = size > MAX_REQUEST_BYTES ? chunk.length : chunk.lastIndexOf('\n') + 1;
+      if (end > 0) {
+        this.push(Buffer.concat([...held, chunk.subarray(0, end)]));
+        [held, size] = [[], 0];
+      }
+      held.push(chunk.subarray(end));
+      size += chunk.length - end;
+      done();
+    },
+    flush(done): void {
+      done(null, size > 0 ? Buffer.concat([...held, Buffer.from('\n')]) : undefined);
+    },
+  });
 }

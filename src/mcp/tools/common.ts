@@ -10,7 +10,7 @@ const MAX_ROWS = 200;
 const MAX_CHARS = 200_000;
 
 export const uid = z.int().min(1).max(0xffffffff);
-export const uidvalidity = z.int().min(0).optional();
+export const uidvalidity = z.int().min(1).optional();
 export const folder = line().optional();
 export const limit = z.int().min(1).optional();
 export const offset = z.int().min(0).optional();

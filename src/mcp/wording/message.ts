@@ -20,7 +20,7 @@ export const messageWords = catalogue(
     inline: 'inline',
     noText: 'The message has no text.',
     hidden: (count: number) =>
-      `Left out: ${counted(count, 'character')} of hidden text, which a person would not see.`,
+      `Left out: ${counted(count, 'character')} of hidden text, such as a preview line or HTML comments.`,
     incomplete:
       'This message is past a limit on size, nesting or number of parts, so its later parts are not shown.',
     cut: (from: number, to: number, total: number | undefined) =>
@@ -50,7 +50,7 @@ export const messageWords = catalogue(
     noName: '(без имени)',
     inline: 'встроено',
     noText: 'В письме нет текста.',
-    hidden: (count) => `Опущен скрытый текст, которого человек не увидел бы; символов: ${count}.`,
+    hidden: (count) => `Опущен скрытый текст (например, строка предпросмотра или комментарии HTML); символов: ${count}.`,
     incomplete:
       'Письмо превышает предел размера, вложенности или числа частей, поэтому его последние части не показаны.',
     cut: (from, to, total) =>

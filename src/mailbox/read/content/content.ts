@@ -1,6 +1,7 @@
 import { parseMessage } from '../../../mime/parse.js';
 import { isBrokenStructure } from '../../../mime/select.js';
 import type { Envelope, Part } from '../../../mime/types.js';
+import { isProblem } from '../../errors.js';
 import type { Summary } from '../summary.js';
 import type { Range, SectionLoader } from './sections.js';
 
@@ -26,19 +27,17 @@ export interface Prefix {
 export class PartReader {
   #chunks: Buffer[] = [];
   #length = 0;
-  #ended: boolean;
+  #ended = false;
 
   constructor(
     private readonly load: Content['load'],
     readonly part: Part,
-  ) {
-    this.#ended = part.size === 0 && part.id !== '';
-  }
+  ) {}
 
   async upTo(limit: number): Promise<Prefix> {
     while (!this.#ended && this.#length < limit) {
       const length = Math.min(CHUNK, limit - this.#length);
-      const chunk = await this.load({ part: this.part.id, offset: this.#length, length });
+      const chunk = await this.#next(length);
       this.#chunks.push(chunk);
       this.#length += chunk.length;
       // Declared sizes are estimates on some servers, so only a short read proves the end.
@@ -47,6 +46,16 @@ export class PartReader {
     const bytes = Buffer.concat(this.#chunks);
     this.#chunks = [bytes];
     return { bytes, cut: !this.#ended };
+  }
+
+  /** Microsoft 365 gives a size of 0 to parts that it cannot describe, and some servers give NIL for an empty one. */
+  async #next(length: number): Promise<Buffer> {
+    try {
+      return await this.load({ part: this.part.id, offset: this.#length, length });
+    } catch (error) {
+      if (this.part.size === 0 && isProblem(error, 'content-withheld')) return Buffer.alloc(0);
+      throw error;
+    }
   }
 }
 
