@@ -17,9 +17,11 @@ export type CannotTellReason =
   /** Matching would take more than the steps that one message may. */
   | 'too-complex';
 
-/** Sieve's third truth value. It is thrown where a value is needed, and caught by the test that asked. */
-export class Doubt extends Error {
-  override readonly name = 'Doubt';
+/**
+ * The third truth value. It is thrown where a value is needed, and caught by the test that asked. It is no Error,
+ * since it never leaves src/sieve and a stack trace would cost more than most tests.
+ */
+export class Doubt {
   /** Set by the innermost command or test that it passes through. */
   line: number | undefined;
 
@@ -27,9 +29,7 @@ export class Doubt extends Error {
     readonly reason: CannotTellReason,
     /** What is in doubt, in a word or two. It may quote the script, but never the message. */
     readonly detail = '',
-  ) {
-    super(reason);
-  }
+  ) {}
 }
 
 /** The result of `attempt`, or the doubt that it raised. */

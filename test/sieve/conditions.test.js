@@ -146,6 +146,17 @@ test('where servers differ, only the tests that they answer differently are in d
   );
 });
 
+test('what only a forgiving reader finds in broken mail is in doubt', () => {
+  check(
+    {
+      'address "from" "a@example.org"': 'server-dependent',
+      'body :contains "word"': 'server-dependent',
+      'body :contains "other"': false,
+    },
+    { mail: 'From: Ann Lee a@example.org\r\nContent-Transfer-Encoding: 8-bit\r\n\r\nword' },
+  );
+});
+
 test('variables, modifiers and match variables', () => {
   assert.equal(expand('set "A" "x"; set "b" "${a}${A}${none}";', '${b} ${ b} $${hex:7b}a}'), 'xx ${ b} x');
   assert.equal(expand('set :upperfirst :lower "a" "jUMBO"; set :length "b" "é*";', '${a}${b}'), 'Jumbo2');

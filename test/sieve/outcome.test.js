@@ -32,6 +32,11 @@ test('actions combine, and the implicit keep is resolved', () => {
   }
 });
 
+test('an action given with and then without :copy leaves the implicit keep in doubt', () => {
+  assert.equal(run('fileinto :copy "A"; fileinto "A";').reason, 'server-dependent');
+  assert.deepEqual(run('fileinto "A"; fileinto :copy "A";').actions, [fileinto('A')]);
+});
+
 test('an error while running keeps the message', () => {
   for (const [commands, reason] of Object.entries({
     'fileinto "A";\nreject "no";': 'conflicting-actions',

@@ -77,6 +77,7 @@ function compileSimpleTest(call: Call, scope: Scope): Test {
     if (truth instanceof Doubt) {
       truth.line ??= line;
       if (captures) run.captures = truth;
+      run.budget.spend(200);
     }
     return truth;
   };

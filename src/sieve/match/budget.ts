@@ -3,7 +3,7 @@ import { Doubt } from '../doubt.js';
 /** A step is about one move of the regular expression machine. */
 const MAX_STEPS = 20_000_000;
 /** The engine's own copying and searching cover this many octets in the time of a step. */
-const OCTETS_PER_STEP = 16;
+const OCTETS_PER_STEP = 32;
 
 /** The work that one script may do on one message. */
 export class Budget {

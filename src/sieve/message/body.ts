@@ -13,6 +13,7 @@ import { toOctets } from '../octets.js';
 import type { Readings } from './fields.js';
 import { stripMarkup } from './markup.js';
 
+const STANDARD_ENCODINGS = new Set(['7bit', '8bit', 'binary', 'base64', 'quoted-printable']);
 const HTML_TYPES = new Set(['text/html', 'application/xhtml+xml']);
 
 /** A stretch of the body that is matched on its own. */
@@ -86,15 +87,14 @@ function readingsOf(pieces: readonly Piece[]): string[][] {
   return [readings.map(([lenient]) => lenient), readings.map(([, strict]) => strict)];
 }
 
-/** A server believes a charset label even where the bytes contradict it. */
+/** Pigeonhole believes a charset label even where the bytes contradict it, and skips an unknown encoding. */
 function decode(part: Part, content: Buffer): Readings<string> {
   const bytes = decodeTransfer(content, part.encoding);
-  if (!part.type.startsWith('text/')) return twice(bytes.toString('latin1'));
   const label = part.parameters.get('charset');
-  return [
-    toOctets(decodeText(bytes, label)),
-    toOctets(decodeAs(bytes, resolveCharset(label) ?? 'utf-8', false)),
-  ];
+  const isText = part.type.startsWith('text/');
+  const lenient = isText ? toOctets(decodeText(bytes, label)) : bytes.toString('latin1');
+  if (!STANDARD_ENCODINGS.has(part.encoding)) return [lenient, ''];
+  return [lenient, isText ? toOctets(decodeAs(bytes, resolveCharset(label) ?? 'utf-8', false)) : lenient];
 }
 
 /** A multipart's own content is its preamble, and its epilogue if it has one (§5.2). */

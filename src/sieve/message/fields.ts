@@ -1,8 +1,11 @@
 // Header fields as Sieve's tests see them. Each function gives two readings, in octets: first as a mail
 // program shows the field, then as the strictest server takes it. They differ only for irregular mail.
+import { addressTokens } from '../../mime/address-tokens.js';
 import { parseAddresses } from '../../mime/address.js';
 import { decodeWords, unfold } from '../../mime/words.js';
 import { toOctets } from '../octets.js';
+
+const ADDRESS = /^(?:"[ !#-~]*"|[\w!#$%&'*+/=?^`{|}~.-]+)@(?:[\w.-]+|\[[!-~]*\])$/;
 
 export type Readings<Value> = readonly [lenient: Value, strict: Value];
 
@@ -19,14 +22,25 @@ export function fieldText(raw: Buffer): Readings<string> {
   return [toOctets(decodeWords(unfold(raw).trimStart()).trimEnd()), toOctets(strict)];
 }
 
-/** Pigeonhole takes a field without a valid address, such as an empty group, for a single piece of text. */
+/** Pigeonhole takes a malformed field, or one that holds only an empty group, for a single piece of text. */
 export function fieldMailboxes(raw: Buffer): Readings<readonly Mailbox[]> {
   const text = unfold(raw).trim();
-  const addresses = parseAddresses(text);
-  const lenient = addresses.map(({ address }) => toMailbox(address));
-  const isRegular = lenient.length > 0 && lenient.every(({ all }) => /^[ -~]+$/.test(all) && /.@./.test(all));
+  const lenient = parseAddresses(text).map(({ address }) => toMailbox(address));
   const whole = text === '' ? toMailbox('') : { all: toOctets(text), local: undefined, domain: undefined };
-  return [lenient, isRegular ? lenient : [whole]];
+  return [lenient, lenient.length > 0 && isWellFormed(text) ? lenient : [whole]];
+}
+
+/** Whether every entry is one ASCII address, bare or in angle brackets (RFC 5322 §3.4). */
+function isWellFormed(text: string): boolean {
+  let plain = '';
+  for (const token of addressTokens(text)) {
+    if (token.kind !== 'comment')
+      plain += (token.followsSpace ? ' ' : '') + (token.kind === 'quoted' ? 'q' : token.text);
+  }
+  return plain.split(/[,;]/).every((entry) => {
+    const mailbox = entry.replace(/^[^<:]*:/, '').trim();
+    return mailbox === '' || ADDRESS.test(/^[^<]*<(.*)>$/.exec(mailbox)?.[1]?.trim() ?? mailbox);
+  });
 }
 
 /** Every part of the null address is '' (RFC 5228 §5.4). */

@@ -17,6 +17,8 @@ export class Plan {
   /** By what makes two actions the same one. */
   readonly #actions = new Map<string, Action>();
   #keepsImplicitly = true;
+  /** An action repeated without its `:copy` cancels the implicit keep by RFC 3894, but not on Pigeonhole. */
+  #repeatDropsCopy = false;
   #discards = false;
   #replies = false;
 
@@ -61,6 +63,7 @@ export class Plan {
     if (this.#discards && actions.every(({ kind }) => kind === 'redirect'))
       return [...actions, { kind: 'discard' }];
     if (!this.#keepsImplicitly) return actions;
+    if (this.#repeatDropsCopy) throw new Doubt('server-dependent', 'one action with and without :copy');
     const flags = finalFlags();
     const copy = this.#actions.get(INBOX);
     if (copy?.kind !== 'keep') return [...actions, { kind: 'keep', flags, implicit: true }];
@@ -71,7 +74,8 @@ export class Plan {
 
   #deliver(key: string, action: Action, copy: boolean): void {
     if (this.#actions.has('reject')) throw new RuntimeFailure('conflicting-actions');
+    if (this.#actions.has(key)) this.#repeatDropsCopy ||= !copy;
+    else this.#keepsImplicitly &&= copy;
     this.#actions.set(key, action);
-    this.#keepsImplicitly &&= copy;
   }
 }
