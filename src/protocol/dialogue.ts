@@ -2,7 +2,7 @@
 import { ConnectionError, OutcomeUnknownError } from './errors.js';
 import { LineBuffer } from './line-buffer.js';
 import { DEFAULT_TIMEOUT, Transport } from './transport.js';
-import type { CommandOptions, ConnectOptions, Endpoint } from './types.js';
+import type { CommandOptions, ConnectOptions, Endpoint, Encryption } from './types.js';
 
 /** What a dialogue needs to know of its protocol. If either method throws, the connection ends. */
 export interface Grammar<Reply> {
@@ -39,6 +39,10 @@ export class Dialogue<Reply> {
       { host, port, tls, ca },
       { data: (chunk) => this.#receive(chunk), closed: () => (this.#waiting = undefined) },
     );
+  }
+
+  get encryption(): Encryption | undefined {
+    return this.#transport.encryption;
   }
 
   get isOpen(): boolean {

@@ -9,7 +9,7 @@ import {
   TLSSocket,
 } from 'node:tls';
 import { ConnectionError, type ConnectionFailure } from './errors.js';
-import type { CommandOptions, Endpoint } from './types.js';
+import type { CommandOptions, Encryption, Endpoint } from './types.js';
 
 export const DEFAULT_TIMEOUT = 30_000;
 
@@ -65,6 +65,19 @@ export class Transport {
   /** Bytes handed to the receiver so far. */
   get bytesReceived(): number {
     return this.#bytesReceived;
+  }
+
+  get encryption(): Encryption | undefined {
+    if (!this.isOpen || !(this.#socket instanceof TLSSocket)) return undefined;
+    const { subject, issuer, valid_to } = this.#socket.getPeerCertificate();
+    const nameOf = (party: object | undefined): string => Object.values(party ?? {}).join(', ');
+    return {
+      protocol: this.#socket.getProtocol() ?? '',
+      cipher: this.#socket.getCipher().standardName,
+      subject: nameOf(subject),
+      issuer: nameOf(issuer),
+      expires: new Date(valid_to),
+    };
   }
 
   get localAddress(): string | undefined {

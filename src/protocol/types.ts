@@ -7,6 +7,16 @@ export interface Endpoint {
   readonly tls: TlsMode;
 }
 
+/** What protects a connection, and the verified certificate at its other end. */
+export interface Encryption {
+  /** Such as `TLSv1.3`. */
+  readonly protocol: string;
+  readonly cipher: string;
+  readonly subject: string;
+  readonly issuer: string;
+  readonly expires: Date;
+}
+
 export type Credential =
   | { readonly user: string; readonly password: string }
   | { readonly user: string; readonly accessToken: string };

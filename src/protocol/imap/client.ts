@@ -1,4 +1,4 @@
-import type { CommandOptions, Credential } from '../types.js';
+import type { CommandOptions, Credential, Encryption } from '../types.js';
 import { append } from './commands/append.js';
 import { changeMessages } from './commands/change.js';
 import { connect } from './commands/connect.js';
@@ -66,6 +66,11 @@ export class ImapClient {
   /** What the server said of itself after login, by lower-case field name. */
   get serverId(): ReadonlyMap<string, string> {
     return this.#connection.server.id;
+  }
+
+  /** Undefined in clear text, and once the connection has ended. */
+  get encryption(): Encryption | undefined {
+    return this.#connection.transport.encryption;
   }
 
   get isOpen(): boolean {

@@ -10,7 +10,7 @@ export {
   ProtocolError,
   UnsupportedError,
 } from '../errors.js';
-export type { CommandOptions, ConnectOptions, Credential, TlsMode } from '../types.js';
+export type { CommandOptions, ConnectOptions, Credential, Encryption, TlsMode } from '../types.js';
 export { ImapClient } from './client.js';
 export type * from './types.js';
 export { type UidRange, type Uids, UidSet } from './uid-set.js';

@@ -1,5 +1,5 @@
 import { ProtocolError } from '../errors.js';
-import type { CommandOptions, ConnectOptions, Credential } from '../types.js';
+import type { CommandOptions, ConnectOptions, Credential, Encryption } from '../types.js';
 import type { Capabilities } from './capabilities.js';
 import { encodeCommand, scriptName, ScriptNameError, scriptText } from './encoder.js';
 import type { Response } from './response.js';
@@ -36,6 +36,11 @@ export class ManageSieveClient {
     const session = new Session(options);
     await session.dialogue.open(options.signal, () => session.greet());
     return new ManageSieveClient(session);
+  }
+
+  /** Undefined in clear text, and once the connection has ended. */
+  get encryption(): Encryption | undefined {
+    return this.#session.dialogue.encryption;
   }
 
   get isOpen(): boolean {

@@ -1,4 +1,4 @@
-import type { CommandOptions, ConnectOptions, Credential } from '../types.js';
+import type { CommandOptions, ConnectOptions, Credential, Encryption } from '../types.js';
 import type { Capabilities } from './capabilities.js';
 import { login } from './login.js';
 import { type Receipt, send, type Submission } from './send.js';
@@ -16,6 +16,11 @@ export class SmtpClient {
     const session = new Session(options);
     await session.dialogue.open(options.signal, () => session.greet());
     return new SmtpClient(session);
+  }
+
+  /** Undefined in clear text, and once the connection has ended. */
+  get encryption(): Encryption | undefined {
+    return this.#session.dialogue.encryption;
   }
 
   get isOpen(): boolean {
