@@ -23,6 +23,12 @@ const NODE_MODULES_WITHOUT_IO = new Set([
   'node:url',
   'node:util',
 ]);
+const AUDIT = join('src', 'cli', 'audit', 'collect');
+const LIBRARIES = new Set(
+  Object.values(JSON.parse(readFileSync('package.json', 'utf8')).exports).flatMap((entry) =>
+    entry.default ? join(entry.default.replace('dist', 'src')) : [],
+  ),
+);
 
 function* importsUnder(directory) {
   for (const name of readdirSync(directory, { recursive: true })) {
@@ -54,6 +60,9 @@ function faultInSource({ file, specifier, target }) {
     !file.includes(join('mcp', 'sdk'))
   ) {
     return 'bypasses the SDK adapter';
+  }
+  if (file.startsWith(AUDIT) && target && !target.startsWith(AUDIT) && !LIBRARIES.has(target)) {
+    return 'must use the public libraries alone';
   }
   return undefined;
 }

@@ -25,6 +25,13 @@ export const COMMANDS: readonly Command[] = [
     summary: 'Run one tool and print its answer; alone, list the tools',
     load: () => import('./call.js'),
   },
+  {
+    name: 'audit',
+    synopsis: 'audit [--json]',
+    summary: 'Report on encryption, sizes, senders and forwarding rules; changes nothing',
+    options: { json: { type: 'boolean' } },
+    load: () => import('./audit.js'),
+  },
 ];
 
 export function findCommand({ positionals: [name], extras }: Invocation): Command {

@@ -1,0 +1,105 @@
+// Read-only, and built on the public libraries alone, which scripts/check-imports.js enforces.
+import {
+  ImapClient,
+  type ConnectOptions,
+  type Credential,
+  type TlsMode,
+} from '../../../protocol/imap/index.js';
+import { ManageSieveClient } from '../../../protocol/managesieve/index.js';
+import { SmtpClient } from '../../../protocol/smtp/index.js';
+import { inspectScript } from '../../../sieve/index.js';
+import { auditMail, type Progress } from './mail.js';
+import { Report, type ForwardReport } from './report.js';
+
+type Server = ConnectOptions & { readonly port: number; readonly tls: TlsMode };
+
+export interface Target {
+  readonly imap: Server;
+  readonly sieve?: Server;
+  readonly smtp?: Server;
+  readonly credential: () => Promise<Credential>;
+}
+
+export async function audit({ imap, sieve, smtp, credential }: Target, progress: Progress): Promise<Report> {
+  const report = new Report();
+  await report.attempt('imap', () => auditImap(imap, credential, report, progress));
+  if (sieve) await report.attempt('managesieve', () => auditSieve(sieve, credential, report));
+  if (smtp) await report.attempt('smtp', () => auditSmtp(smtp, report));
+  return report;
+}
+
+function endpointOf({ host, port, tls }: Server): Pick<Server, 'host' | 'port' | 'tls'> {
+  return { host, port, tls };
+}
+
+async function auditImap(
+  server: Server,
+  credential: Target['credential'],
+  report: Report,
+  progress: Progress,
+): Promise<void> {
+  const imap = await ImapClient.connect(server);
+  try {
+    const sasl = [...imap.capabilities].flatMap((name) => /^AUTH=(.+)/.exec(name)?.[1] ?? []);
+    const mechanisms = imap.has('LOGINDISABLED') ? sasl : [...new Set([...sasl, 'LOGIN'])];
+    const service = {
+      service: 'imap',
+      ...endpointOf(server),
+      encryption: imap.encryption,
+      mechanisms,
+    } as const;
+    try {
+      await imap.login(await credential());
+    } finally {
+      // Most capabilities show only after the login, but a refused one still leaves something to report.
+      report.services.push({ ...service, capabilities: [...imap.capabilities] });
+    }
+    await report.attempt('quota', async () => {
+      if (imap.has('QUOTA')) report.quotas = await imap.quota('INBOX');
+    });
+    await auditMail(imap, report, progress);
+  } finally {
+    await imap.logout();
+  }
+}
+
+async function auditSieve(server: Server, credential: Target['credential'], report: Report): Promise<void> {
+  const sieve = await ManageSieveClient.connect(server);
+  try {
+    const { mechanisms, extensions: capabilities } = sieve.capabilities;
+    report.services.push({
+      service: 'managesieve',
+      ...endpointOf(server),
+      encryption: sieve.encryption,
+      mechanisms,
+      capabilities,
+    });
+    await sieve.login(await credential());
+    const forwards: ForwardReport[] = [];
+    for (const { name: script, active } of await sieve.listScripts()) {
+      await report.attempt(`script ${script}`, async () => {
+        for (const { line, command, addresses, literal } of inspectScript(await sieve.getScript(script))
+          .sends) {
+          forwards.push({ script, active, line, command, addresses, literal });
+        }
+      });
+    }
+    report.forwards = forwards;
+  } finally {
+    await sieve.logout();
+  }
+}
+
+/** Only its greeting is read: there is no login. */
+async function auditSmtp(server: Server, report: Report): Promise<void> {
+  const smtp = await SmtpClient.connect(server);
+  const { mechanisms, extensions } = smtp.capabilities;
+  report.services.push({
+    service: 'smtp',
+    ...endpointOf(server),
+    encryption: smtp.encryption,
+    mechanisms,
+    capabilities: [...extensions],
+  });
+  await smtp.logout();
+}

@@ -1,0 +1,76 @@
+import { formatEndpoint, formatSize, lines } from '../../mcp/render/format.js';
+import { cleanLine } from '../../mcp/render/untrusted.js';
+import type { Quota } from '../../protocol/imap/index.js';
+import { table } from '../table.js';
+import type { Report, ServiceReport } from './collect/report.js';
+
+export function renderReport(title: string, report: Report): string {
+  const { services, quotas, folders, largest, senders, forwards, problems } = report;
+  const sections = [
+    `== ${title} ==`,
+    ...services.map(renderService),
+    folders.length > 0 &&
+      lines('Quota', ...(quotas.length > 0 ? quotas.map(renderQuota) : ['  none reported'])),
+    folders.length > 0 &&
+      table(
+        ['Folder', 'Messages', 'Unread', 'Size'],
+        folders.map((row) => [row.name, row.messages, row.unread, formatSize(row.bytes)]),
+        [1, 2, 3],
+      ),
+    largest.length > 0 &&
+      table(
+        ['Largest', 'Folder', 'UID', 'From', 'Subject'],
+        largest.map((row) => [formatSize(row.bytes), row.folder, row.uid, row.from, row.subject]),
+        [0, 2],
+      ),
+    senders.length > 0 &&
+      table(
+        ['Top sender', 'Messages', 'Size'],
+        senders.map((row) => [row.address || '(none)', row.messages, formatSize(row.bytes)]),
+        [1, 2],
+      ),
+    renderForwards(forwards),
+    problems.length > 0 &&
+      lines(
+        'NOT AUDITED',
+        ...problems.map(({ step, message }) => `  ${cleanLine(`${step}: ${message}`, 400)}`),
+      ),
+  ];
+  return sections.filter(Boolean).join('\n\n');
+}
+
+function renderService(report: ServiceReport): string {
+  const { service, tls, encryption, mechanisms, capabilities } = report;
+  const list = (names: readonly string[]): string => cleanLine(names.join(' '), 2_000) || 'none';
+  return lines(
+    `${service.toUpperCase()} ${formatEndpoint(report)}`,
+    encryption
+      ? `  Encryption    ${encryption.protocol}, ${encryption.cipher}${tls === 'starttls' ? ', by STARTTLS' : ''}`
+      : '  Encryption    NONE',
+    encryption &&
+      `  Certificate   ${cleanLine(encryption.subject)}, issued by ${cleanLine(encryption.issuer)}, valid until ${encryption.expires.toISOString().slice(0, 10)}`,
+    `  Login         ${list(mechanisms)}`,
+    `  Capabilities  ${list(capabilities)}`,
+  );
+}
+
+function renderQuota({ root, bytes, messages }: Quota): string {
+  const usage = [
+    bytes && `${formatSize(bytes.used)} of ${formatSize(bytes.limit)}`,
+    messages && `${messages.used} of ${messages.limit} messages`,
+  ];
+  return `  ${cleanLine(root) || 'mailbox'}: ${usage.filter(Boolean).join(', ') || 'no limit'}`;
+}
+
+function renderForwards(forwards: Report['forwards']): string {
+  if (!forwards) return 'Sieve scripts were not examined.';
+  if (forwards.length === 0) return 'No Sieve script that was read forwards mail.';
+  const rows = forwards.map(({ script, active, line, command, addresses, literal }) => [
+    script,
+    active ? 'ACTIVE' : 'inactive',
+    line,
+    command,
+    [...addresses, ...(literal ? [] : ['(decided at delivery)'])].join(', '),
+  ]);
+  return table(['Script that sends', 'State', 'Line', 'Command', 'To'], rows, [2]);
+}

@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { startFakeImap } from '../fakes/imap/index.js';
+import { startFakeManageSieve } from '../fakes/managesieve/server.js';
+import { startFakeSmtp } from '../fakes/smtp/server.js';
+import { auditScenarios, runAudit } from '../scenarios/audit.js';
+import { mail } from '../support/mail.js';
+
+let server, sieve;
+before(async () => ([server, sieve] = await Promise.all([startFakeImap(), startFakeManageSieve()])));
+after(() => Promise.all([server.stop(), sieve.stop()]));
+
+auditScenarios(() => ({ server, sievePort: sieve.ports.sieve }));
+
+test('a refused login is a problem, not an empty mailbox', async () => {
+  const { status, stdout } = await runAudit({ server, box: { user: 'ann', password: 'wrong-one' } });
+  assert.equal(status, 1);
+  assert.match(stdout, /Encryption +TLSv1/);
+  assert.match(stdout, /NOT AUDITED\n {2}imap: Login refused/);
+  assert.doesNotMatch(stdout, /Folder +Messages|wrong-one/);
+});
+
+test('a folder or script that cannot be read is named, and the rest is audited', async () => {
+  server.user('bob').append('INBOX', mail());
+  server.fault({ match: /^EXAMINE "?Archive/, refuse: 'NO [NOPERM] closed' });
+  sieve.account('bob').scripts.set('broken', 'redirect "unterminated;');
+  const { status, stdout } = await runAudit(
+    { server, box: { user: 'bob' }, profile: `sieve=localhost:${sieve.ports.sieve}` },
+    '--json',
+  );
+  const [{ problems, folders }] = JSON.parse(stdout);
+  assert.equal(status, 1);
+  assert.deepEqual(
+    problems.map(({ step }) => step),
+    ['folder Archive', 'script broken'],
+  );
+  assert.equal(folders.find(({ name }) => name === 'INBOX').messages, 1);
+});
+
+test("SMTP's offer is read without logging in", async (t) => {
+  const smtp = await startFakeSmtp();
+  t.after(() => smtp.stop());
+  const { stdout } = await runAudit(
+    { server, box: { user: 'cy' }, profile: `smtp=localhost:${smtp.ports.smtps}` },
+    '--json',
+  );
+  const service = JSON.parse(stdout)[0].services.find((each) => each.service === 'smtp');
+  assert.ok(service.mechanisms.includes('PLAIN') && service.capabilities.includes('SIZE'));
+});
+
+test('a Gmail message counts once, however many labels it has', async (t) => {
+  const gmail = await startFakeImap({ mode: 'gmail' });
+  t.after(() => gmail.stop());
+  gmail.user('di').append('INBOX', mail());
+  const [{ senders, folders }] = JSON.parse(
+    (await runAudit({ server: gmail, box: { user: 'di' } }, '--json')).stdout,
+  );
+  assert.equal(folders.filter(({ messages }) => messages === 1).length, 2);
+  assert.deepEqual(
+    senders.map(({ messages }) => messages),
+    [1],
+  );
+});
+
+test('with no mailbox there is nothing to audit', async () => {
+  const { status, stderr } = await runAudit({ server });
+  assert.equal(status, 2);
+  assert.match(stderr, /no mailbox to audit/);
+});
