@@ -11,7 +11,7 @@ const SURFACE = {
   imap: `CommandError ConnectionError ImapClient LimitError LoginError OutcomeUnknownError
     ProtocolError UidSet UnsupportedError`,
   managesieve: `CommandError ConnectionError LimitError LoginError ManageSieveClient OutcomeUnknownError
-    ProtocolError`,
+    ProtocolError ScriptNameError`,
   smtp: `CommandError ConnectionError LimitError LoginError OutcomeUnknownError ProtocolError
     RecipientsRefusedError SmtpClient UnsendableError`,
   mime: `ComposeError canonicalAddress composeMessage createMessageId createTransferDecoder
