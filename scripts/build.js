@@ -12,7 +12,7 @@ try {
   if (!existsSync('node_modules/typescript'))
     run('npm ci --include=dev --ignore-scripts --global=false --no-audit --no-fund');
   rmSync('dist', { recursive: true, force: true });
-  run('npx --no-install tsc');
+  run('node node_modules/typescript/bin/tsc');
 } catch {
   process.exit(1);
 }
