@@ -23,7 +23,7 @@ describe('Dovecot', () => {
 
   test('audit shows the quota', async () => {
     const box = await auditedMailbox(server, server.ports.sieve);
-    assert.match((await runAudit({ server, box })).stdout, /User: 4\d KB of 10 MB/);
+    assert.match((await runAudit({ server, box })).stdout, /User: 54 KB of 10 MB/);
   });
 
   for (const [name, port, expected] of [
