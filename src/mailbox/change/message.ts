@@ -14,7 +14,7 @@ export interface Move {
   readonly to: Stored;
 }
 
-export function markMessage(
+export function markOne(
   mailbox: Mailbox,
   ref: MessageRef,
   marks: Marks,
@@ -27,14 +27,14 @@ export function markMessage(
   });
 }
 
-export function moveMessage(mailbox: Mailbox, ref: MessageRef, toFolder: string): Promise<Move> {
+export function moveToFolder(mailbox: Mailbox, ref: MessageRef, toFolder: string): Promise<Move> {
   return mailbox.change(async (session) => {
     const to = await session.destination(toFolder);
     return moveOne(session, await session.openWritable(ref.folder, ref.uidValidity), ref.uid, to);
   });
 }
 
-export function trashMessage(mailbox: Mailbox, ref: MessageRef): Promise<Move> {
+export function moveToTrash(mailbox: Mailbox, ref: MessageRef): Promise<Move> {
   return mailbox.change(async (session) => {
     const trash = await session.destination((await session.directory()).require('trash'));
     const folder = await session.openWritable(ref.folder, ref.uidValidity);
