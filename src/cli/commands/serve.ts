@@ -7,9 +7,15 @@ import { stopSignal } from '../signals.js';
 
 export async function run(invocation: Invocation): Promise<number> {
   requireServer(invocation);
-  const runtime = new Runtime(invocation.settings);
+  const { settings, accounts } = invocation;
+  const runtime = new Runtime(settings);
   try {
-    await serveStdio(new Audience(runtime, new Caller('stdio', invocation.accounts)), stopSignal());
+    if (settings.transport === 'http') {
+      const { serveHttp } = await import('../../http/server.js');
+      await serveHttp(runtime, accounts, stopSignal());
+    } else {
+      await serveStdio(new Audience(runtime, new Caller('stdio', accounts)), stopSignal());
+    }
   } finally {
     await runtime.close();
   }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Account } from '../../accounts/account.js';
 import type { Settings } from '../../accounts/settings.js';
 import { ConnectionError } from '../../protocol/errors.js';
@@ -30,7 +31,10 @@ export class ConnectionPool {
     private readonly settings: Pick<Settings, 'ca' | 'timeout' | 'idleTimeout'>,
     private readonly logins: Logins,
     private readonly capacity: number = CONNECTIONS_IN_ALL,
-  ) {}
+  ) {
+    // Every login under way listens, and past ten Node would put a warning into the log.
+    setMaxListeners(0, this.#closing.signal);
+  }
 
   async run<T>({ account, signal, repeatable, work }: Job<T>): Promise<T> {
     let repeatsLeft = repeatable ? 1 : 0;

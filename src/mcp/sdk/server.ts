@@ -7,6 +7,8 @@ import {
   type CallToolResult,
   type Tool as ListedTool,
 } from '@modelcontextprotocol/sdk/types.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
 import { PRODUCT } from '../../mailbox/product.js';
 import type { Audience, Channel } from '../context.js';
 import { instructions } from '../instructions.js';
@@ -15,6 +17,11 @@ import { callTool, toolsFor } from '../toolbox.js';
 
 /** A person may need a while to read what they are asked to approve. */
 const PERSON_TIMEOUT = 10 * 60_000;
+
+/** Only a person's answer is validated. Left to itself, the SDK builds a validator for every HTTP request. */
+const lazyValidator: jsonSchemaValidator = {
+  getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema),
+};
 
 /** Sees every call, to log it or to wait for it. */
 export type CallObserver = (tool: string, answer: Promise<Answer>) => void;
@@ -26,7 +33,11 @@ export function createServer(audience: Audience, observe: CallObserver): Server 
   const name = settings.label === undefined ? PRODUCT.name : `${PRODUCT.name} (${settings.label})`;
   const server = new Server(
     { name, version: PRODUCT.version },
-    { capabilities: { tools: { listChanged: hasSession } }, instructions: instructions(settings) },
+    {
+      capabilities: { tools: { listChanged: hasSession } },
+      instructions: instructions(settings),
+      jsonSchemaValidator: lazyValidator,
+    },
   );
   const descriptions = (): string =>
     toolsFor(audience)
@@ -50,7 +61,7 @@ export function createServer(audience: Audience, observe: CallObserver): Server 
           ? (question, label) => askPerson(server, question, label, signal)
           : undefined,
     };
-    const before = descriptions();
+    const before = hasSession ? descriptions() : undefined;
     const call = callTool(params.name, params.arguments, audience, channel);
     observe(params.name, call);
     const answer = await call;

@@ -1,0 +1,67 @@
+import { isUtf8 } from 'node:buffer';
+import type { IncomingMessage } from 'node:http';
+import type { Share } from './body-budget.js';
+import { Refusal, RPC_ERRORS } from './exchange.js';
+
+/** Parsed, a run of `{},` takes some twenty times its size, so only strings may make a body large. */
+const MAX_BYTES_OUTSIDE_STRINGS = 256 * 1024;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+
+export async function readJson(request: IncomingMessage, maxBytes: number, share: Share): Promise<unknown> {
+  const body = await readBody(request, maxBytes, share);
+  if (bytesOutsideStrings(body) > MAX_BYTES_OUTSIDE_STRINGS) {
+    throw new Refusal(413, 'The request holds too many JSON values.');
+  }
+  if (!isUtf8(body)) throw new Refusal(400, 'The body is not UTF-8.', { code: RPC_ERRORS.parse });
+  try {
+    return JSON.parse(new TextDecoder().decode(body));
+  } catch {
+    throw new Refusal(400, 'The body is not JSON.', { code: RPC_ERRORS.parse });
+  }
+}
+
+/** The rest of a refused body is read and dropped: a caller who is cut off while sending sees no reason. */
+function readBody(request: IncomingMessage, maxBytes: number, share: Share): Promise<Buffer> {
+  if (Number(request.headers['content-length']) > maxBytes) throw tooLarge(maxBytes);
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const refuse = (refusal: Refusal): void => {
+      request.off('data', collect);
+      chunks.length = 0;
+      reject(refusal);
+    };
+    const collect = (chunk: Buffer): void => {
+      size += chunk.length;
+      if (size > maxBytes) refuse(tooLarge(maxBytes));
+      else if (share.growTo(size)) chunks.push(chunk);
+      else refuse(tooManyAtOnce());
+    };
+    request.on('data', collect);
+    request.once('end', () => resolve(Buffer.concat(chunks.splice(0))));
+    request.once('error', () => refuse(new Refusal(400, 'The body did not arrive whole.')));
+  });
+}
+
+function tooLarge(maxBytes: number): Refusal {
+  return new Refusal(413, `A request may have at most ${maxBytes} bytes.`);
+}
+
+function tooManyAtOnce(): Refusal {
+  return new Refusal(503, 'Too many large requests are under way. Nothing was done; try again shortly.', {
+    headers: { 'retry-after': '5' },
+  });
+}
+
+function bytesOutsideStrings(json: Buffer): number {
+  let count = 0;
+  let inString = false;
+  for (let index = 0; index < json.length; index += 1) {
+    const byte = json[index];
+    if (byte === QUOTE) inString = !inString;
+    else if (!inString) count += 1;
+    else if (byte === BACKSLASH) index += 1;
+  }
+  return count;
+}

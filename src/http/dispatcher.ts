@@ -1,0 +1,82 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import { describeFault, type Log } from '../mcp/log.js';
+import { type Exchange, Refusal, type Service } from './exchange.js';
+import { findRoute, follow } from './routes.js';
+
+/** Takes each request to its route, logs it, and knows which are under way. */
+export class Dispatcher {
+  readonly #underWay = new Set<Promise<void>>();
+  readonly #withQueue = new WeakSet<Socket>();
+  #count = 0;
+  #stopping = false;
+
+  constructor(private readonly service: Service) {}
+
+  get underWay(): number {
+    return this.#underWay.size;
+  }
+
+  accept(request: IncomingMessage, response: ServerResponse): void {
+    if (!response.socket) return this.#queue(request, response);
+    const id = (this.#count += 1);
+    const log: Log = (event, fields) => this.service.runtime.log(event, { request: id, ...fields });
+    const closed = new Promise<void>((resolve) => response.once('close', resolve));
+    const work = this.#serve({ request, response, closed, log }).finally(() => this.#underWay.delete(work));
+    this.#underWay.add(work);
+  }
+
+  /** Turns new requests away, and waits for the others. */
+  async drain(): Promise<void> {
+    this.#stopping = true;
+    await Promise.all(this.#underWay);
+  }
+
+  /** Node starts pipelined requests all at once, which would void the limit on connections. One may wait. */
+  #queue(request: IncomingMessage, response: ServerResponse): void {
+    const { socket } = request;
+    if (this.#withQueue.has(socket)) return void socket.destroy();
+    this.#withQueue.add(socket);
+    response.once('socket', () => {
+      this.#withQueue.delete(socket);
+      // Node is still in the middle of handing the socket over.
+      process.nextTick(() => this.accept(request, response));
+    });
+  }
+
+  async #serve(exchange: Exchange): Promise<void> {
+    const { request, response, closed, log } = exchange;
+    const started = performance.now();
+    const peer = request.socket.remoteAddress;
+    const route = findRoute(request);
+    let refusal: Refusal | undefined;
+    response.setHeader('cache-control', 'no-store').setHeader('x-content-type-options', 'nosniff');
+    try {
+      if (this.#stopping) throw stopping();
+      await follow(route, exchange, this.service);
+    } catch (error) {
+      refusal = error instanceof Refusal ? error : fault(error, log);
+      if (response.headersSent) response.destroy();
+      else refusal.send(response);
+    }
+    await closed;
+    if (route?.isProbe && !refusal) return;
+    log('request', {
+      peer,
+      method: request.method,
+      path: route?.path,
+      status: response.headersSent ? response.statusCode : undefined,
+      refusal: refusal?.message,
+      ms: Math.round(performance.now() - started),
+    });
+  }
+}
+
+function stopping(): Refusal {
+  return new Refusal(503, 'The server is stopping. Nothing was done.', { headers: { connection: 'close' } });
+}
+
+function fault(error: unknown, log: Log): Refusal {
+  log('fault', describeFault(error));
+  return new Refusal(500, 'The server failed. Its log says where.');
+}

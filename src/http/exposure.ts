@@ -1,0 +1,60 @@
+// Who can reach this server, and what follows: whether a caller needs a credential, and which names it answers to.
+import type { IncomingHttpHeaders } from 'node:http';
+import { isIP, isIPv4 } from 'node:net';
+import type { Settings } from '../accounts/settings.js';
+import { Refusal } from './exchange.js';
+
+type ExposureSettings = Pick<Settings, 'addr' | 'publicUrl' | 'mcpAuthHeader' | 'allowAnonymous'>;
+
+export class Exposure {
+  /** Whether a caller with no credential gets the configured mailboxes. */
+  readonly admitsAnonymous: boolean;
+  readonly #publicUrl: URL | undefined;
+  readonly #boundName: string;
+  readonly #answersToAnyName: boolean;
+
+  /** `address` is the IP address that `--addr` came to. */
+  constructor({ addr, publicUrl, mcpAuthHeader, allowAnonymous }: ExposureSettings, address: string) {
+    this.#publicUrl = publicUrl === undefined ? undefined : new URL(publicUrl);
+    this.#boundName = addr.host;
+    // A public URL says that a proxy brings callers from elsewhere, even to a loopback address.
+    const isLocal = isLoopback(address) && (!this.#publicUrl || isLoopback(nameOf(this.#publicUrl)));
+    this.admitsAnonymous = allowAnonymous || (isLocal && mcpAuthHeader === undefined);
+    // A container is reached by names that it cannot know. A page that rebinds its own has no credential.
+    this.#answersToAnyName = !isLoopback(address) && !this.admitsAnonymous;
+  }
+
+  /** Keeps out web pages, including one whose name has been pointed at this server (DNS rebinding). */
+  check({ host = '', origin }: IncomingHttpHeaders): void {
+    if (!this.#acceptsHost(host)) {
+      throw new Refusal(403, 'This server does not answer to that Host. Give its URL in --public-url.');
+    }
+    if (origin !== undefined && !this.#acceptsOrigin(origin, host)) {
+      throw new Refusal(403, 'This server takes no requests from pages of that Origin.');
+    }
+  }
+
+  /** Any port will do, since containers and tunnels change it. An IP address cannot be rebound. */
+  #acceptsHost(host: string): boolean {
+    const url = /[\s@/\\?#]/.test(host) ? null : URL.parse(`http://${host}`);
+    if (!url) return false;
+    const name = nameOf(url);
+    const isOwn = isLoopback(name) || name === this.#boundName || url.hostname === this.#publicUrl?.hostname;
+    return isOwn || isIP(name) !== 0 || this.#answersToAnyName;
+  }
+
+  /** Only this server's own: a page on another local port belongs to another program. */
+  #acceptsOrigin(origin: string, host: string): boolean {
+    const url = URL.parse(origin);
+    if (!url) return false;
+    return url.origin === this.#publicUrl?.origin || (isLoopback(nameOf(url)) && url.host === host);
+  }
+}
+
+function nameOf({ hostname }: URL): string {
+  return hostname.startsWith('[') ? hostname.slice(1, -1) : hostname;
+}
+
+function isLoopback(name: string): boolean {
+  return name === 'localhost' || name === '::1' || (isIPv4(name) && name.startsWith('127.'));
+}

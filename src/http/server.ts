@@ -1,0 +1,96 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import { type AddressInfo, type DropArgument, isIPv6 } from 'node:net';
+import { setTimeout } from 'node:timers/promises';
+import type { Account } from '../accounts/account.js';
+import { ConfigurationError } from '../accounts/errors.js';
+import type { Settings } from '../accounts/settings.js';
+import { describeFault } from '../mcp/log.js';
+import type { Runtime } from '../mcp/runtime.js';
+import { BodyBudget } from './body-budget.js';
+import { Dispatcher } from './dispatcher.js';
+import type { Service } from './exchange.js';
+import { Exposure } from './exposure.js';
+import { LIMITS, type Limits } from './limits.js';
+
+/** Longer than proxies keep an idle connection, so that they never send into one that is closing. */
+const KEEP_ALIVE = 125_000;
+/** Ends a connection whose caller has stopped reading. No call is silent for so long. */
+const SILENCE_ALLOWED = 15 * 60_000;
+
+const LISTEN_FAILURES: Readonly<Record<string, string>> = {
+  EADDRINUSE: 'the port is in use',
+  EACCES: 'this user may not use the port',
+  EADDRNOTAVAIL: 'this machine has no such address',
+  ENOTFOUND: 'the name is unknown',
+};
+
+/** Serves until `stop` is aborted, and then until the requests under way have finished. */
+export async function serveHttp(
+  runtime: Runtime,
+  accounts: readonly Account[],
+  stop: AbortSignal,
+  limits: Limits = LIMITS,
+): Promise<void> {
+  const { settings, log } = runtime;
+  const server = limitedServer(limits);
+  const { address, port } = await listen(server, settings.addr);
+  const exposure = new Exposure(settings, address);
+  const service = { runtime, accounts, exposure, limits, bodies: new BodyBudget(limits.bodyBytesInAll) };
+  const dispatcher = new Dispatcher(service);
+  server.on('request', (request, response) => dispatcher.accept(request, response));
+  server.on('drop', (peer?: DropArgument) => log('too-many-connections', { peer: peer?.remoteAddress }));
+  server.on('error', (error) => log('fault', describeFault(error)));
+  log('listening', { url: `http://${authority(address, port)}/mcp` });
+  const warning = warningAbout(service);
+  if (warning) log('warning', { message: warning });
+
+  if (!stop.aborted) await once(stop, 'abort');
+  log('stopping', { requests: dispatcher.underWay });
+  // The port stays open meanwhile: closing it would also cut answers that are written but not yet read.
+  await Promise.race([dispatcher.drain(), setTimeout(limits.graceTime, undefined, { ref: false })]);
+  const unfinished = dispatcher.underWay;
+  server.close().closeAllConnections();
+  await once(server, 'close');
+  log('stopped', { unfinished });
+}
+
+function limitedServer({ connections, headerTime, requestTime }: Limits): Server {
+  const server = createServer({
+    headersTimeout: headerTime,
+    requestTimeout: requestTime,
+    connectionsCheckingInterval: Math.ceil(headerTime / 10),
+    keepAliveTimeout: KEEP_ALIVE,
+  });
+  server.maxConnections = connections;
+  return server.setTimeout(SILENCE_ALLOWED);
+}
+
+async function listen(server: Server, { host, port }: Settings['addr']): Promise<AddressInfo> {
+  try {
+    await once(server.listen(port, host), 'listening');
+    return server.address() as AddressInfo;
+  } catch (error) {
+    const { code = 'unknown error' } = error as NodeJS.ErrnoException;
+    const reason = LISTEN_FAILURES[code] ?? code;
+    throw new ConfigurationError(
+      `Cannot listen on ${authority(host, port)}: ${reason}. Choose another --addr`,
+    );
+  }
+}
+
+function authority(host: string, port: number): string {
+  return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+/** Settings that are valid, and may not be what the administrator meant. */
+function warningAbout({ runtime: { settings }, accounts, exposure }: Service): string | undefined {
+  if (accounts.length === 0) {
+    return settings.mcpAuthHeader === undefined
+      ? 'No caller can have a mailbox: set --mcp-auth-header, or configure one.'
+      : undefined;
+  }
+  if (!exposure.admitsAnonymous)
+    return 'The configured mailboxes are served to nobody without --allow-anonymous.';
+  return settings.allowAnonymous ? 'Whoever reaches this port can use the configured mailboxes.' : undefined;
+}
