@@ -15,7 +15,8 @@ export function servicesOf({ account, settings }: Mailbox): Service[] {
 /** Resolves if the service, which is one that `servicesOf` gave, can be logged in to now. */
 export async function checkService(mailbox: Mailbox, service: Service): Promise<void> {
   if (service === 'imap') await mailbox.read((session) => session.directory());
-  else if (service === 'sieve') await withManageSieve(mailbox, (client, options) => client.listScripts(options));
+  else if (service === 'sieve')
+    await withManageSieve(mailbox, (client, options) => client.listScripts(options));
   else await checkSubmission(mailbox);
 }
 

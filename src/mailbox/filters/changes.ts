@@ -31,7 +31,11 @@ export async function storeScript(mailbox: Mailbox, name: string, text: string):
     const mayBeIncluded = !entry?.active && (await checkIncluder(scripts, targets));
     await client.checkScript(text, options).catch(asRejection);
     const { warnings } = await risking(replaced, client.putScript(name, text, options).catch(asRejection));
-    const script = { name, active: entry?.active ?? false, text: text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n') };
+    const script = {
+      name,
+      active: entry?.active ?? false,
+      text: text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'),
+    };
     return { script, replaced, activeName: active?.name, mayBeIncluded, review, warnings };
   });
 }
@@ -101,7 +105,8 @@ async function checkIncluder(scripts: Scripts, targets: Targets): Promise<boolea
 
 /** A compiler's refusal has no response code (RFC 5804 §2.6). */
 function asRejection(error: unknown): never {
-  const isVerdict = error instanceof CommandError && (error.code === undefined || error.code.startsWith('QUOTA'));
+  const isVerdict =
+    error instanceof CommandError && (error.code === undefined || error.code.startsWith('QUOTA'));
   throw isVerdict ? new FilterError({ kind: 'script-rejected', refusal: error }) : error;
 }
 
@@ -110,6 +115,8 @@ async function risking<T>(atRisk: StoredScript | undefined, change: Promise<T>):
   try {
     return await change;
   } catch (error) {
-    throw atRisk && error instanceof OutcomeUnknownError ? new FilterError({ kind: 'unconfirmed', atRisk }) : error;
+    throw atRisk && error instanceof OutcomeUnknownError
+      ? new FilterError({ kind: 'unconfirmed', atRisk })
+      : error;
   }
 }

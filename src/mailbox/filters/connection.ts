@@ -56,7 +56,8 @@ async function clientFor(mailbox: Mailbox, queue: Queue, joined: number): Promis
 
   const endpoint = sieveEndpoint(mailbox);
   const { ca, timeout } = settings;
-  const connect = (): Promise<ManageSieveClient> => ManageSieveClient.connect({ ...endpoint, ca, timeout, signal });
+  const connect = (): Promise<ManageSieveClient> =>
+    ManageSieveClient.connect({ ...endpoint, ca, timeout, signal });
   try {
     return (queue.client = await logins.open({ account, service: 'sieve', endpoint, signal, connect }));
   } catch (error) {

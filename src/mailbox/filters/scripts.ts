@@ -52,7 +52,10 @@ export function checkFiltersAvailable(mailbox: Mailbox): void {
   sieveEndpoint(mailbox);
 }
 
-export async function withScripts<T>(mailbox: Mailbox, work: (scripts: Scripts) => T | Promise<T>): Promise<T> {
+export async function withScripts<T>(
+  mailbox: Mailbox,
+  work: (scripts: Scripts) => T | Promise<T>,
+): Promise<T> {
   checkFiltersAvailable(mailbox);
   return withManageSieve(mailbox, async (client, options) =>
     work(new Scripts(client, options, await client.listScripts(options))),
@@ -66,7 +69,10 @@ export interface ScriptList {
 }
 
 export function listScripts(mailbox: Mailbox): Promise<ScriptList> {
-  return withScripts(mailbox, ({ entries, client }) => ({ entries, extensions: client.capabilities.extensions }));
+  return withScripts(mailbox, ({ entries, client }) => ({
+    entries,
+    extensions: client.capabilities.extensions,
+  }));
 }
 
 /** A stored script, if policy lets it be seen. It may use IMAP, so call it outside `read` and `change`. */

@@ -1,5 +1,6 @@
 import type { FolderPolicy, PolicyFolder } from '../../accounts/folder-policy.js';
 import { decodeFolderName } from '../../protocol/imap/folder-name.js';
+import type { SieveEnvironment } from '../../sieve/index.js';
 import type { MailFolder } from '../folders/roles.js';
 import type { Mailbox } from '../mailbox.js';
 
@@ -31,6 +32,11 @@ export class Targets {
     return this.blocksAny || this.visible.some((folder) => this.policy.isProtected(folder));
   }
 
+  /** For running a script, which learns no more of a blocked folder than a tool does. */
+  get environment(): SieveEnvironment {
+    return { folderExists: (name) => this.find(name) !== undefined };
+  }
+
   /** The visible folder of exactly this name. */
   find(name: string): MailFolder | undefined {
     return this.#byName.get(name.toUpperCase() === 'INBOX' ? 'INBOX' : name);
@@ -53,7 +59,8 @@ export class Targets {
     if (exact && !written.includes('&')) return [exact];
     const delimiter = this.#delimiter;
     const root = `INBOX${delimiter}`;
-    const isRooted = this.visible.length > 1 && this.visible.every(({ name }) => `${name}${delimiter}`.startsWith(root));
+    const isRooted =
+      this.visible.length > 1 && this.visible.every(({ name }) => `${name}${delimiter}`.startsWith(root));
     return [written, decodeFolderName(written)]
       .map((name) => (name.endsWith(delimiter) ? name.slice(0, -delimiter.length) : name))
       .flatMap((name) => {

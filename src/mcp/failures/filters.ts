@@ -29,7 +29,10 @@ function describe(problem: FilterProblem, audience: Audience): string {
       return `folder_blocked: ${words.sealed(quoted(problem.name))} ${words.unchanged}`;
     case 'script-rejected': {
       const { code, text } = problem.refusal;
-      return lines(code === undefined ? words.notCompiled : words.overQuota, renderCompilerText(text, audience));
+      return lines(
+        code === undefined ? words.notCompiled : words.overQuota,
+        renderCompilerText(text, audience),
+      );
     }
     case 'unconfirmed':
       return lines(

@@ -13,7 +13,8 @@ export const filterProblemWords = catalogue(
       'The server cannot keep a script under that name. Use ASCII letters, digits, dots and hyphens. Nothing was changed.',
     unreadable: (line: number, reason: string) =>
       `The script has a syntax error at line ${line}: ${reason}. mail-mcp refuses a script that it cannot read, because it cannot check what that script does. Nothing was changed.`,
-    notCompiled: 'The mail server refused the script, so nothing was stored. Correct it and try again. The server said:',
+    notCompiled:
+      'The mail server refused the script, so nothing was stored. Correct it and try again. The server said:',
     overQuota:
       "The script is over the mail server's limit on the size or number of scripts, so nothing was stored. Shorten it, or delete an unused one. The server said:",
     atRisk: (name: string) => `The server may no longer have this text of ${name}:`,
@@ -26,7 +27,8 @@ export const filterProblemWords = catalogue(
         'sends mail to another address: it needs --allow-send, and that address in --allowed-recipients',
       'vacation-off': () => 'replies to whoever writes: it needs --allow-vacation',
       'recipient-not-allowed': (addresses: string) => `sends to ${addresses}, not in --allowed-recipients`,
-      'recipient-not-literal': () => 'must spell out a plain address, to be checked against --allowed-recipients',
+      'recipient-not-literal': () =>
+        'must spell out a plain address, to be checked against --allowed-recipients',
       unbounded: () =>
         'runs something that this check cannot see into: it needs --allow-send with --allowed-recipients=*',
     },
@@ -55,7 +57,8 @@ export const filterProblemWords = catalogue(
       'Под таким именем сервер не может хранить скрипт. Используйте латинские буквы, цифры, точки и дефисы. Ничего не изменено.',
     unreadable: (line, reason) =>
       `В строке ${line} скрипта синтаксическая ошибка: ${reason}. mail-mcp не принимает скрипт, который не может прочитать: нельзя проверить, что он делает. Ничего не изменено.`,
-    notCompiled: 'Почтовый сервер отклонил скрипт, ничего не сохранено. Исправьте его и повторите. Ответ сервера:',
+    notCompiled:
+      'Почтовый сервер отклонил скрипт, ничего не сохранено. Исправьте его и повторите. Ответ сервера:',
     overQuota:
       'Превышен предел почтового сервера на размер или число скриптов, ничего не сохранено. Сократите скрипт или удалите ненужный. Ответ сервера:',
     atRisk: (name) => `Этого текста скрипта ${name} на сервере может уже не быть:`,
@@ -64,10 +67,12 @@ export const filterProblemWords = catalogue(
     command: (line, command, reason) => `- строка ${line}: ${command} ${reason}`,
     moreCommands: (count) => `- и ещё ${count}`,
     reasons: {
-      'sending-off': () => 'отправляет почту на другой адрес: нужны --allow-send и этот адрес в --allowed-recipients',
+      'sending-off': () =>
+        'отправляет почту на другой адрес: нужны --allow-send и этот адрес в --allowed-recipients',
       'vacation-off': () => 'отвечает каждому, кто напишет: нужен --allow-vacation',
       'recipient-not-allowed': (addresses) => `отправляет на ${addresses}, чего нет в --allowed-recipients`,
-      'recipient-not-literal': () => 'должен прямо называть обычный адрес, чтобы его можно было сверить с --allowed-recipients',
+      'recipient-not-literal': () =>
+        'должен прямо называть обычный адрес, чтобы его можно было сверить с --allowed-recipients',
       unbounded: () => 'запускает то, что эта проверка не видит: нужен --allow-send с --allowed-recipients=*',
     },
     ourRule:
@@ -76,7 +81,8 @@ export const filterProblemWords = catalogue(
     sealed: (name) =>
       `скрипт ${name} кладёт или может класть письма в папку, закрытую правилами доступа. Здесь его нельзя показать, проверить, изменить, включить, сменить или выключить; человек может сделать это в своей почтовой программе.`,
     inboxBlocked: 'правила доступа закрывают INBOX, а скрипт мог бы увести оттуда письма.',
-    targetBlocked: (line, folder) => `строка ${line} кладёт письма в папку ${folder}, закрытую правилами доступа.`,
+    targetBlocked: (line, folder) =>
+      `строка ${line} кладёт письма в папку ${folder}, закрытую правилами доступа.`,
     targetProtected: (line, folder) =>
       `строка ${line} кладёт письма в папку ${folder}, которая по правилам доступа только для чтения.`,
     targetUnknown: (line) =>

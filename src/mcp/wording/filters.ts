@@ -14,7 +14,8 @@ export const filterWords = catalogue(
     compilerLabel: 'Sieve compiler',
     escaped:
       'This text would not have come through unchanged (invisible characters, or markup that a client could load), so it is given as a JSON string. Decode it before storing it.',
-    notUtf8: 'Each \ufffd may stand for bytes that are not UTF-8. Storing this text would not bring them back.',
+    notUtf8:
+      'Each \ufffd may stand for bytes that are not UTF-8. Storing this text would not bring them back.',
     cut: (from: number, to: number, total: number) =>
       `Cut: characters ${from}–${to} of ${total}. get_sieve_script with offset=${to} gives more. Read it all before replacing the script.`,
     pastEnd: (offset: number) => `There is nothing at offset ${offset}.`,
@@ -27,7 +28,8 @@ export const filterWords = catalogue(
       `Replaced the ACTIVE script ${name}: the change takes effect at once, for all new mail.`,
     notActivated: (active: string | undefined) =>
       `It is NOT active: storing never activates. ${active ? `set_active_sieve_script would put it in place of ${active}, whose rules would then stop; to keep them, add yours to that script instead.` : 'No script is active; set_active_sieve_script switches it on.'}`,
-    mayBeIncluded: 'The active script may include others. If this is one of them, the change takes effect at once.',
+    mayBeIncluded:
+      'The active script may include others. If this is one of them, the change takes effect at once.',
     sameText: 'Its text is the same as before:',
     newVersion: (firstChange: number) => `New version, which first differs at line ${firstChange}:`,
     previousVersion: 'Previous version, which the server no longer has:',
@@ -37,7 +39,8 @@ export const filterWords = catalogue(
     displaced: (name: string) =>
       `It displaced ${name}, whose rules no longer run (webmail may keep its filters there). That script is still stored, and can be activated again.`,
     displacedNone: 'No script was active before.',
-    switchedOff: (name: string) => `Filtering is now off. The script ${name} is still stored, but no longer runs.`,
+    switchedOff: (name: string) =>
+      `Filtering is now off. The script ${name} is still stored, but no longer runs.`,
     alreadyOff: 'No script was active, so filtering was already off. Nothing was changed.',
     deleted: (name: string) => `Deleted the script ${name} for good. This was its text:`,
 
@@ -67,7 +70,8 @@ export const filterWords = catalogue(
     compilerLabel: 'компилятор Sieve',
     escaped:
       'Этот текст нельзя показать без искажений (невидимые символы или разметка, которую клиент мог бы загрузить), поэтому он дан строкой JSON. Раскодируйте её перед сохранением.',
-    notUtf8: 'Каждый знак \ufffd может стоять на месте байтов не в UTF-8. Если сохранить этот текст, они не вернутся.',
+    notUtf8:
+      'Каждый знак \ufffd может стоять на месте байтов не в UTF-8. Если сохранить этот текст, они не вернутся.',
     cut: (from, to, total) =>
       `Обрезано: символы ${from}–${to} из ${total}. Продолжение даст get_sieve_script с offset=${to}. Прочитайте скрипт целиком, прежде чем заменять его.`,
     pastEnd: (offset) => `Со смещения ${offset} текста нет.`,
@@ -76,7 +80,8 @@ export const filterWords = catalogue(
 
     created: (name) => `Новый скрипт ${name} сохранён.`,
     replaced: (name) => `Скрипт ${name} заменён.`,
-    replacedActive: (name) => `Заменён АКТИВНЫЙ скрипт ${name}: изменение сразу действует на всю новую почту.`,
+    replacedActive: (name) =>
+      `Заменён АКТИВНЫЙ скрипт ${name}: изменение сразу действует на всю новую почту.`,
     notActivated: (active) =>
       `Он НЕ активен: сохранение скрипт не включает. ${active ? `set_active_sieve_script включит его вместо ${active}, и прежние правила перестанут работать; чтобы их сохранить, допишите свои в тот скрипт.` : 'Активного скрипта нет; включить этот можно через set_active_sieve_script.'}`,
     mayBeIncluded: 'Активный скрипт может подключать другие. Если этот среди них, изменение действует сразу.',

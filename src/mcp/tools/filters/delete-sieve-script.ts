@@ -16,6 +16,10 @@ export const deleteSieveScript: Tool = defineTool({
   async run({ account, name }, context) {
     const words = context.words(filterWords);
     const { script, mayBeIncluded } = await deleteScript(context.mailbox(account), name);
-    return lines(words.deleted(quoted(name)), renderLastCopy(script, context), mayBeIncluded && words.mayBeIncluded);
+    return lines(
+      words.deleted(quoted(name)),
+      renderLastCopy(script, context),
+      mayBeIncluded && words.mayBeIncluded,
+    );
   },
 });
