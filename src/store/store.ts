@@ -1,6 +1,7 @@
 import { Counters } from './counters.js';
 import type { Database } from './database.js';
 import { StoreError } from './errors.js';
+import { Ledger } from './ledger.js';
 import { migrate } from './migrate.js';
 import { scopeOf, type MailboxIdentity, type Scope } from './scope.js';
 import { Tokens } from './tokens.js';
@@ -37,6 +38,7 @@ export class Store {
 export class MailboxState {
   readonly tokens: Tokens;
   readonly counters: Counters;
+  readonly ledger: Ledger;
 
   constructor(
     readonly scope: Scope,
@@ -44,6 +46,7 @@ export class MailboxState {
   ) {
     this.tokens = new Tokens(scope, caller);
     this.counters = new Counters(scope);
+    this.ledger = new Ledger(scope);
   }
 
   /** One transaction under the mailbox's lock. `work` uses only the state that it is given. */

@@ -9,6 +9,7 @@ import { explainFiles } from './files.js';
 import { explainFilters } from './filters.js';
 import { explainMailbox } from './mailbox.js';
 import { explainSending } from './sending.js';
+import { explainState } from './state.js';
 
 const EXPLAINERS = [
   explainMailbox,
@@ -18,6 +19,7 @@ const EXPLAINERS = [
   explainChange,
   explainFilters,
   explainSending,
+  explainState,
   explainConnection,
 ];
 
@@ -25,7 +27,7 @@ const EXPLAINERS = [
 export function explain(error: unknown, context: Context): string {
   if (error instanceof ToolError) return error.message;
   for (const explainer of EXPLAINERS) {
-    const text = explainer(error, context);
+    const text = explainer(error, context, explain);
     if (text !== undefined) return text;
   }
   const words = context.words(connectionWords);

@@ -1,6 +1,83 @@
-import type { Audience } from '../context.js';
-import { explainState } from './state.js';
+import { OutboxError } from '../../outbox/errors.js';
+import { CommandError, type Refusal } from '../../protocol/errors.js';
+import { RecipientsRefusedError, UnsendableError } from '../../protocol/smtp/errors.js';
+import type { Context } from '../context.js';
+import { formatSize, lines } from '../render/format.js';
+import { listAddresses } from '../render/outgoing.js';
+import { describeEntry } from '../render/sent-log.js';
+import { cleanLine } from '../render/untrusted.js';
+import { sendingProblemWords } from '../wording/sending-problems.js';
+import { quoteServer } from './connection.js';
 
-export function explainSending(error: unknown, audience: Audience): string | undefined {
-  return explainState(error, audience);
+type Explain = (error: unknown, context: Context) => string;
+
+export function explainSending(error: unknown, context: Context, explain: Explain): string | undefined {
+  if (!(error instanceof OutboxError)) return undefined;
+  const words = context.words(sendingProblemWords);
+  const { problem } = error;
+  switch (problem.kind) {
+    case 'sending-off':
+      return words.off;
+    case 'no-smtp':
+      return words.noSmtp(problem.account);
+    case 'no-recipients':
+      return words.noRecipients;
+    case 'too-many-recipients':
+      return words.tooManyRecipients(problem.limit);
+    case 'recipient-not-allowed':
+      return sentences(
+        `recipient_not_allowed: ${words.notAllowed(listAddresses(problem.outside))}`,
+        words.nothingSent,
+        context.settings.askToSend && words.cannotAsk,
+        words.whatIsAllowed,
+      );
+    case 'not-approved':
+      return `recipient_not_allowed: ${words.notApproved(listAddresses(problem.outside))} ${words.nothingSent}`;
+    case 'draft-missing':
+      return `${words.draftMissing(problem.uid)} ${words.notSentAgain}`;
+    case 'draft-too-large':
+      return words.draftTooLarge(formatSize(problem.limit));
+    case 'too-complex':
+      return words.tooComplex;
+    case 'duplicate': {
+      const minutes = Math.ceil((problem.blocksUntil - Date.now()) / 60_000);
+      const reason = words.duplicate[problem.sameAs](describeEntry(problem.entry, context), minutes);
+      return `duplicate: ${reason} ${words.notSentAgain}`;
+    }
+    case 'not-sent':
+      // The cause comes first, since it may begin with a code.
+      return lines(explainCause(error.cause, context, explain), words.nothingSent);
+    case 'outcome-unknown':
+      return words.outcomeUnknown(problem.messageId);
+  }
+}
+
+function explainCause(cause: unknown, context: Context, explain: Explain): string {
+  const words = context.words(sendingProblemWords);
+  if (cause instanceof UnsendableError) return words.unsendable[cause.reason](cleanLine(cause.detail));
+  if (cause instanceof RecipientsRefusedError) {
+    const { refused } = cause;
+    return lines(
+      words.refusedRecipients,
+      ...refused.map((one) =>
+        sentences(`${cleanLine(one.address)} (${one.status}).`, quoteServer(one, context)),
+      ),
+      refused.every(isTemporary) && words.later,
+    );
+  }
+  if (!(cause instanceof CommandError)) return explain(cause, context);
+  return sentences(
+    words.refused(cause.status),
+    quoteServer(cause, context),
+    isTemporary(cause) && words.later,
+  );
+}
+
+/** RFC 5321 §4.2.1. */
+function isTemporary({ status }: Refusal): boolean {
+  return status.startsWith('4');
+}
+
+function sentences(...parts: readonly (string | false)[]): string {
+  return parts.filter(Boolean).join(' ');
 }

@@ -1,0 +1,21 @@
+import { renderSentLog } from '../../render/sent-log.js';
+import { defineTool, READS, type Tool } from '../../tool.js';
+import { limit, rowsOf } from '../common.js';
+import { SENDING } from './common.js';
+
+export const listSentLog: Tool = defineTool({
+  name: 'list_sent_log',
+  description:
+    'What send_message has sent or tried to send from this mailbox, newest first, with each outcome. Look here ' +
+    'before repeating a send. Журнал отправки, отправленные письма.',
+  requires: SENDING,
+  annotations: { title: 'List what was sent', ...READS, openWorldHint: false },
+  arguments: { limit },
+
+  async run(input, context) {
+    const { ledger } = await context.runtime.stateOf(context.mailbox(input.account), context.caller);
+    const rows = rowsOf(input, context);
+    const entries = await ledger.latest(rows + 1);
+    return renderSentLog(entries.slice(0, rows), entries.length > rows, context);
+  },
+});

@@ -1,0 +1,57 @@
+// What a recipient would find in a message, read back from the bytes that they would get.
+import { removeInvisible } from '../mime/invisible.js';
+import { parseMessage } from '../mime/parse.js';
+import { selectParts } from '../mime/select.js';
+import { decodePartText } from '../mime/text.js';
+import { decodeTransfer } from '../mime/transfer.js';
+import type { Part } from '../mime/types.js';
+import type { Outgoing } from './outgoing.js';
+
+export interface Contents {
+  readonly text: string;
+  /** The text of the HTML version, where there is one and it says something else. */
+  readonly htmlText: string | undefined;
+  readonly hasHtml: boolean;
+  /** Characters that travel with the message and are in neither text: hidden in the HTML, or invisible. */
+  readonly hiddenChars: number;
+  /** The HTML is too long or too deep to be read to its end. */
+  readonly cut: boolean;
+  readonly attachments: readonly (Pick<Part, 'filename' | 'type'> & { readonly size: number })[];
+}
+
+export async function contentsOf({ bytes }: Outgoing): Promise<Contents> {
+  const { htmlToText } = await import('../mime/html/index.js');
+  const { structure, content } = parseMessage(bytes);
+  const { body, alternative, attachments } = selectParts(structure);
+  const bytesOf = ({ id }: Part): Buffer => content(id) ?? Buffer.alloc(0);
+
+  const read = (part: Part): Pick<Contents, 'text' | 'hiddenChars' | 'cut'> => {
+    const source = decodePartText(part, bytesOf(part));
+    const { text, hiddenChars, cut } =
+      part.type === 'text/html'
+        ? htmlToText(source, { fullLinks: true })
+        : { text: source, hiddenChars: 0, cut: false };
+    const visible = removeInvisible(text);
+    return { text: visible.trimEnd(), hiddenChars: hiddenChars + text.length - visible.length, cut };
+  };
+  const readings = new Map([...new Set([...body, ...alternative])].map((part) => [part, read(part)]));
+  const textOf = (parts: readonly Part[]): string =>
+    parts.map((part) => readings.get(part)?.text).join('\n\n');
+  const [text, other] = [textOf(body), textOf(alternative)];
+  return {
+    text,
+    htmlText: alternative.length > 0 && wordsOf(other) !== wordsOf(text) ? other : undefined,
+    hasHtml: [...readings.keys()].some(({ type }) => type === 'text/html'),
+    hiddenChars: [...readings.values()].reduce((sum, { hiddenChars }) => sum + hiddenChars, 0),
+    cut: [...readings.values()].some(({ cut }) => cut),
+    attachments: attachments.map((part) => ({
+      filename: part.filename,
+      type: part.type,
+      size: decodeTransfer(bytesOf(part), part.encoding).length,
+    })),
+  };
+}
+
+function wordsOf(text: string): string {
+  return text.trim().replace(/\s+/g, ' ');
+}

@@ -1,0 +1,162 @@
+import type { Mailbox } from '../mailbox/mailbox.js';
+import type { Mailboxes } from '../mailbox/mailboxes.js';
+import { OutcomeUnknownError } from '../protocol/errors.js';
+import type { Demand } from '../store/counters.js';
+import { digestOf } from '../store/digest.js';
+import { TokenError } from '../store/errors.js';
+import type { Entry, Likeness } from '../store/ledger.js';
+import type { MailboxState } from '../store/store.js';
+import type { Binding } from '../store/tokens.js';
+import { checkNotRepeated, type RepeatRules } from './duplicates.js';
+import { OutboxError } from './errors.js';
+import { addressFieldsOf, envelopeRecipients, stamp, type Outgoing, type Stamped } from './outgoing.js';
+import { checkRecipients } from './policy.js';
+import { findStrangers, type Strangers } from './strangers.js';
+import { inTurn, submit } from './submit.js';
+import { attempt, tidyUp, type Chore, type Tidied } from './tidy.js';
+
+export interface SendOptions extends RepeatRules {
+  /** Whether a person lets this very message go to those outside the allowlist. Never answered by a model. */
+  readonly approve?: (message: Outgoing, outside: readonly string[]) => Promise<boolean>;
+}
+
+export interface Preview extends Strangers {
+  readonly token: string;
+  /** The recipients whom a person will be asked about. */
+  readonly outside: readonly string[];
+  /** An earlier send of the same message, which does not block this one. */
+  readonly earlier: Entry | undefined;
+}
+
+export interface Sent extends Tidied {
+  readonly messageId: string;
+  /** If this failed, the ledger goes on saying `unknown`. */
+  readonly logged: Chore<void>;
+}
+
+/** The only way by which one mailbox's mail leaves, for the length of one call. */
+export class Outbox {
+  constructor(
+    private readonly mailbox: Mailbox,
+    private readonly state: MailboxState,
+    private readonly mailboxes: Mailboxes,
+  ) {}
+
+  /** Refuses what `confirm` would refuse, without reaching the SMTP server. */
+  async preview(message: Outgoing, options: SendOptions): Promise<Preview> {
+    const outside = this.#checkRecipients(message, options);
+    await this.#checkRoom(message, options);
+    return {
+      outside,
+      ...(await findStrangers(this.mailbox, envelopeRecipients(message))),
+      earlier: await this.state.ledger.lastLike(likenessOf(message)),
+      token: await this.state.tokens.issue(bindingOf(message, options)),
+    };
+  }
+
+  /** Sends a message if it is the one that the token's preview showed. */
+  async confirm(message: Outgoing, token: string, options: SendOptions): Promise<Sent> {
+    this.#checkRecipients(message, options);
+    await this.state.tokens.redeem(token, bindingOf(message, options)).catch(async (error: unknown) => {
+      // A caller who repeats a confirmation is better told what became of the first.
+      if (error instanceof TokenError && error.reason === 'used') {
+        await this.#checkNotRepeated(this.state, message, options);
+      }
+      throw error;
+    });
+    return this.send(message, options);
+  }
+
+  /** For a message that has been confirmed. Every rule is applied here, whatever was checked before. */
+  async send(message: Outgoing, options: SendOptions): Promise<Sent> {
+    const outside = this.#checkRecipients(message, options);
+    if (outside.length > 0) {
+      await this.#checkRoom(message, options);
+      if (!(await options.approve?.(message, outside)))
+        throw new OutboxError({ kind: 'not-approved', outside });
+    }
+    const { account, settings } = this.mailbox;
+    return inTurn(this.state.scope.mailbox, async () => {
+      await this.#checkRoom(message, options);
+      const stamped = stamp(message, settings.timezone);
+      const logged = await this.#handOver(message, stamped, options);
+      // A caller who has stopped waiting still wants the copy in Sent.
+      const uncancelled = this.mailboxes.open(account, new AbortController().signal);
+      const tidied = await tidyUp(uncancelled, this.state.ledger, message, stamped);
+      return { messageId: stamped.messageId, logged, ...tidied };
+    });
+  }
+
+  async #handOver(
+    message: Outgoing,
+    { messageId, bytes }: Stamped,
+    rules: RepeatRules,
+  ): Promise<Chore<void>> {
+    let reservation: string | undefined;
+    const submission = {
+      from: message.from.address,
+      to: envelopeRecipients(message),
+      message: bytes,
+      beforeData: async (): Promise<void> => {
+        this.mailbox.signal.throwIfAborted();
+        reservation = await this.#record(message, messageId, rules);
+      },
+    };
+    try {
+      return await submit(this.mailbox, submission, () =>
+        attempt(this.state.ledger.settle(messageId, 'sent')),
+      );
+    } catch (cause) {
+      if (cause instanceof OutboxError) throw cause;
+      if (cause instanceof OutcomeUnknownError) {
+        throw new OutboxError({ kind: 'outcome-unknown', messageId }, { cause });
+      }
+      if (reservation !== undefined) await attempt(this.#release(messageId, reservation));
+      throw new OutboxError({ kind: 'not-sent' }, { cause });
+    }
+  }
+
+  /** Of any processes that race here with one message, the first finds no entry and the others find its. */
+  #record(message: Outgoing, messageId: string, rules: RepeatRules): Promise<string> {
+    return this.state.locked(async (state) => {
+      await this.#checkNotRepeated(state, message, rules);
+      const { from, subject } = message;
+      const entry = { ...likenessOf(message), messageId, sender: from.address, subject };
+      await state.ledger.begin(entry, rules.idempotencyKey);
+      return state.counters.reserve(this.#demand);
+    });
+  }
+
+  #release(messageId: string, reservation: string): Promise<void> {
+    return this.state.locked(async ({ ledger, counters }) => {
+      await ledger.settle(messageId, 'failed');
+      await counters.settle(reservation, 0);
+    });
+  }
+
+  #checkRecipients(message: Outgoing, { approve }: SendOptions): string[] {
+    return checkRecipients(message, this.mailbox, approve !== undefined);
+  }
+
+  #checkNotRepeated({ ledger }: MailboxState, message: Outgoing, rules: RepeatRules): Promise<void> {
+    return checkNotRepeated(ledger, likenessOf(message), rules, this.mailbox.settings.dedupWindow);
+  }
+
+  async #checkRoom(message: Outgoing, rules: RepeatRules): Promise<void> {
+    await this.#checkNotRepeated(this.state, message, rules);
+    await this.state.counters.check(this.#demand);
+  }
+
+  get #demand(): Demand {
+    return { counter: 'sends', amount: 1, limit: this.mailbox.settings.maxSendsPerHour };
+  }
+}
+
+function likenessOf(message: Outgoing): Likeness {
+  return { recipients: addressFieldsOf(message), digest: message.digest };
+}
+
+function bindingOf({ digest, original, draft }: Outgoing, rules: RepeatRules): Binding {
+  const { idempotencyKey, allowDuplicate = false } = rules;
+  return { purpose: 'send', digest: digestOf([digest, original, draft, idempotencyKey, allowDuplicate]) };
+}

@@ -1,0 +1,99 @@
+// A message as it would leave. New messages and saved drafts both become one from their bytes, so that what is
+// checked, shown and sent is the same thing.
+import type { Account } from '../accounts/account.js';
+import { adopt, Identity, withoutRepeats } from '../mailbox/compose/addresses.js';
+import { oneLine } from '../mailbox/compose/one-line.js';
+import type { OriginalRef, Recipients } from '../mailbox/compose/types.js';
+import type { MessageRef } from '../mailbox/read/message.js';
+import { addressField, field, subjectField } from '../mime/compose/fields.js';
+import { createMessageId, dateField, messageIdField, referenceField } from '../mime/compose/identity.js';
+import { scanHeaderBlock } from '../mime/header-block.js';
+import { parseMessage } from '../mime/parse.js';
+import type { Address } from '../mime/types.js';
+import { digestOf } from '../store/digest.js';
+import type { AddressFields } from '../store/ledger.js';
+import { OutboxError } from './errors.js';
+
+/** The only fields that are copied. Others can name recipients (Resent-To) or steer a relay, unseen. */
+const COPIED_FIELD = /^(?:content-(?:type|transfer-encoding|disposition|language)|importance|x-priority)$/;
+
+/** The stored messages that a send concerns. */
+export interface Origin {
+  readonly original?: OriginalRef;
+  readonly draft?: MessageRef;
+}
+
+/** Its addresses are canonical, and each recipient appears once. */
+export interface Outgoing extends Recipients, Origin {
+  readonly from: Address;
+  readonly replyTo: readonly Address[];
+  readonly subject: string;
+  readonly inReplyTo: readonly string[];
+  /** All but Date and Message-ID. The Bcc field is here, and the SMTP client takes it out. */
+  readonly bytes: Buffer;
+  /** Of `bytes`. A message that is stamped, saved as a draft and read back has the same. */
+  readonly digest: string;
+}
+
+export interface Stamped {
+  readonly messageId: string;
+  readonly bytes: Buffer;
+}
+
+/** Writes the header anew from what was understood of it, and leaves the body as it is. */
+export function outgoingOf(raw: Buffer, account: Account, origin: Origin): Outgoing {
+  const { envelope, headers, incomplete } = parseMessage(raw);
+  if (incomplete) throw new OutboxError({ kind: 'too-complex' });
+  const { to, cc, bcc } = withoutRepeats({
+    to: adopt(envelope.to),
+    cc: adopt(envelope.cc),
+    bcc: adopt(envelope.bcc),
+  });
+  const from = senderOf(envelope.from, account);
+  const replyTo = adopt(envelope.replyTo);
+  const subject = oneLine(envelope.subject);
+  const { inReplyTo } = envelope;
+  const fields = [
+    addressField('From', [from]),
+    addressField('Reply-To', replyTo),
+    addressField('To', to),
+    addressField('Cc', cc),
+    addressField('Bcc', bcc),
+    subjectField(subject),
+    referenceField('In-Reply-To', 'inReplyTo', inReplyTo),
+    referenceField('References', 'references', headers.messageIds('references')),
+    field('MIME-Version', ['1.0']),
+  ];
+  const bytes = Buffer.concat([Buffer.from(fields.join('')), ...contentOf(raw)]);
+  return { ...origin, from, replyTo, to, cc, bcc, subject, inReplyTo, bytes, digest: digestOf(bytes) };
+}
+
+function senderOf(written: readonly Address[], account: Account): Address {
+  const asked = written.map(({ address }) => address).join(', ');
+  const { name, address } = new Identity(account).sender(asked || undefined, []);
+  return { name: adopt(written)[0]?.name || name, address };
+}
+
+function contentOf(raw: Buffer): Buffer[] {
+  const { spans, end } = scanHeaderBlock(raw);
+  const fields = spans
+    .filter(({ name }) => COPIED_FIELD.test(name))
+    .map((span) => `${raw.toString('latin1', span.start, span.end).replace(/^[ \t]|\r?\n$/g, '')}\r\n`);
+  return [Buffer.from(`${fields.join('')}\r\n`, 'latin1'), raw.subarray(end)];
+}
+
+export function stamp({ from: { address }, bytes }: Outgoing, timeZone: string): Stamped {
+  const messageId = createMessageId(address.slice(address.lastIndexOf('@') + 1));
+  const fields = dateField(new Date(), timeZone) + messageIdField(messageId);
+  return { messageId, bytes: Buffer.concat([Buffer.from(fields), bytes]) };
+}
+
+export function addressFieldsOf({ to, cc, bcc }: Recipients): AddressFields {
+  const bare = (addresses: readonly Address[]): string[] => addresses.map(({ address }) => address);
+  return { to: bare(to), cc: bare(cc), bcc: bare(bcc) };
+}
+
+/** The addresses that are checked against the allowlist, and those that the SMTP server is given. */
+export function envelopeRecipients({ to, cc, bcc }: Recipients): string[] {
+  return [...to, ...cc, ...bcc].map(({ address }) => address);
+}

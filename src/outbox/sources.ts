@@ -1,0 +1,41 @@
+// Where a message to send comes from.
+import type { DraftRef } from '../mailbox/compose/old-draft.js';
+import { prepareMessage } from '../mailbox/compose/prepare.js';
+import type { ComposeOptions, ComposeRequest } from '../mailbox/compose/types.js';
+import type { Mailbox } from '../mailbox/mailbox.js';
+import { wholeMessageReader } from '../mailbox/read/content/content.js';
+import { SectionLoader } from '../mailbox/read/content/sections.js';
+import { fetchSummaries } from '../mailbox/read/summary.js';
+import { composeMessage } from '../mime/compose/index.js';
+import { OutboxError } from './errors.js';
+import { outgoingOf, type Outgoing } from './outgoing.js';
+
+/** Holds 25 MB of attachments in base64. */
+const MAX_DRAFT_BYTES = 40 * 1024 * 1024;
+
+/** `outgoingOf` drops both, and the real ones are written at the moment of sending. */
+const UNSTAMPED = { date: new Date(0), messageId: 'unsent@invalid' };
+
+export async function composeOutgoing(
+  mailbox: Mailbox,
+  request: ComposeRequest,
+  options: ComposeOptions,
+): Promise<Outgoing> {
+  const message = await prepareMessage(mailbox, request, options);
+  const raw = composeMessage({ ...message, ...UNSTAMPED });
+  return outgoingOf(raw, mailbox.account, { original: message.original });
+}
+
+export function readDraft(mailbox: Mailbox, { uid, uidValidity }: DraftRef): Promise<Outgoing> {
+  return mailbox.read(async (session) => {
+    const folder = await session.open((await session.directory()).require('drafts'), uidValidity);
+    const [summary] = await fetchSummaries(folder, [uid]);
+    // A mail program saves an edit as a new draft, and may leave the old one for a later expunge.
+    if (!summary || summary.flags.has('\\deleted')) throw new OutboxError({ kind: 'draft-missing', uid });
+    const { bytes, cut } = await wholeMessageReader(new SectionLoader(folder), uid).upTo(MAX_DRAFT_BYTES);
+    if (cut) throw new OutboxError({ kind: 'draft-too-large', limit: MAX_DRAFT_BYTES });
+    const { place } = folder;
+    const draft = { folder: place.name, uid, uidValidity: place.uidValidity };
+    return outgoingOf(bytes, mailbox.account, { draft });
+  });
+}

@@ -1,0 +1,63 @@
+// What follows a send. The message has gone by now, so a failure here is reported and never thrown.
+import { markOne, moveToTrash } from '../mailbox/change/message.js';
+import type { Mailbox } from '../mailbox/mailbox.js';
+import type { MessageRef } from '../mailbox/read/message.js';
+import { fetchSummaries } from '../mailbox/read/summary.js';
+import type { Ledger } from '../store/ledger.js';
+import type { Outgoing, Stamped } from './outgoing.js';
+import { fileCopy, type Copy } from './sent-copy.js';
+
+export type Chore<T> = { readonly done: T } | { readonly failure: unknown };
+
+export interface Tidied {
+  readonly copy: Chore<Copy>;
+  /** Whether there was an original to flag. */
+  readonly answered: Chore<boolean>;
+  /** The folder that the draft went to, if there was a draft. */
+  readonly draft: Chore<string | undefined>;
+}
+
+export function attempt<T>(work: Promise<T>): Promise<Chore<T>> {
+  return work.then(
+    (done) => ({ done }),
+    (failure: unknown) => ({ failure }),
+  );
+}
+
+export async function tidyUp(
+  mailbox: Mailbox,
+  ledger: Ledger,
+  message: Outgoing,
+  stamped: Stamped,
+): Promise<Tidied> {
+  // The draft goes first: while it is there, it can be taken for a message that is still to be sent.
+  const draft = await attempt(discardDraft(mailbox, message));
+  const answered = await attempt(flagOriginal(mailbox, message));
+  const previous = await ledger.lastFiled().catch(() => undefined);
+  const copy = await attempt(fileCopy(mailbox, stamped, previous));
+  // Without this note, the next send only waits longer for the server's copy.
+  if ('done' in copy) await attempt(ledger.noteFiler(stamped.messageId, copy.done.filedBy));
+  return { copy, answered, draft };
+}
+
+async function discardDraft(mailbox: Mailbox, { draft }: Outgoing): Promise<string | undefined> {
+  return draft && (await moveToTrash(mailbox, draft)).to.place.name;
+}
+
+async function flagOriginal(mailbox: Mailbox, { original, inReplyTo: [id] }: Outgoing): Promise<boolean> {
+  if (original?.kind === 'forward') return false;
+  const ref = original?.ref ?? (id === undefined ? undefined : await findInInbox(mailbox, id));
+  if (ref) await markOne(mailbox, ref, { answered: true });
+  return ref !== undefined;
+}
+
+/** A draft names its original only by Message-ID. */
+function findInInbox(mailbox: Mailbox, messageId: string): Promise<MessageRef | undefined> {
+  return mailbox.read(async (session) => {
+    const inbox = await session.open('INBOX');
+    const { uids } = await inbox.search({ header: [{ name: 'Message-ID', value: messageId }] });
+    const [found] = await fetchSummaries(inbox, uids.slice(-1));
+    if (found?.envelope?.messageId !== messageId) return undefined;
+    return { folder: inbox.place.name, uid: found.uid, uidValidity: inbox.place.uidValidity };
+  });
+}

@@ -1,0 +1,136 @@
+import type { Value } from './database.js';
+import { digestOf } from './digest.js';
+import type { Scope } from './scope.js';
+
+const KEPT_FOR = 365 * 24 * 60 * 60_000;
+
+/** An entry is `unknown` from the start, so that it stays true if its process dies before the server's verdict. */
+export type Outcome = 'unknown' | 'sent' | 'failed';
+
+/** Who put a message's copy in Sent. */
+export type Filer = 'server' | 'client';
+
+/** Bare addresses. */
+export type AddressFields = Readonly<Record<'to' | 'cc' | 'bcc', readonly string[]>>;
+
+/** What makes two sends the same. */
+export interface Likeness {
+  readonly recipients: AddressFields;
+  /** Of the whole message. */
+  readonly digest: string;
+}
+
+export interface Entry extends Likeness {
+  readonly messageId: string;
+  readonly startedAt: number;
+  readonly sender: string;
+  readonly subject: string;
+  readonly outcome: Outcome;
+  readonly filedBy: Filer | undefined;
+}
+
+interface Row {
+  readonly message_id: string;
+  readonly started_at: number;
+  readonly sender: string;
+  readonly recipients: string;
+  readonly subject: string;
+  readonly content_hash: string;
+  readonly outcome: Outcome;
+  readonly filed_by: Filer | null;
+}
+
+/** Every message that one mailbox began to hand over in the last year. It holds no body. */
+export class Ledger {
+  constructor(private readonly scope: Scope) {}
+
+  async begin(
+    entry: Omit<Entry, 'startedAt' | 'outcome' | 'filedBy'>,
+    key: string | undefined,
+  ): Promise<void> {
+    const now = Date.now();
+    await this.scope.run('DELETE FROM sends WHERE started_at < ?', [now - KEPT_FOR]);
+    await this.scope.run(
+      `INSERT INTO sends (mailbox, message_id, started_at, sender, recipients, subject,
+         content_hash, recipients_hash, key_hash, outcome)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'unknown')`,
+      [
+        this.scope.mailbox,
+        entry.messageId,
+        now,
+        entry.sender,
+        JSON.stringify(entry.recipients),
+        entry.subject,
+        entry.digest,
+        hashOf(entry.recipients),
+        key === undefined ? null : digestOf(key),
+      ],
+    );
+  }
+
+  settle(messageId: string, outcome: Exclude<Outcome, 'unknown'>): Promise<void> {
+    return this.#update(messageId, 'outcome', outcome);
+  }
+
+  noteFiler(messageId: string, filer: Filer): Promise<void> {
+    return this.#update(messageId, 'filed_by', filer);
+  }
+
+  /** Newest first. */
+  latest(limit: number): Promise<Entry[]> {
+    return this.#select('', [], limit);
+  }
+
+  // Each of these gives the newest entry of a message that went, or may have.
+
+  lastWithKey(key: string): Promise<Entry | undefined> {
+    return this.#last('key_hash = ?', [digestOf(key)]);
+  }
+
+  lastTo(recipients: AddressFields): Promise<Entry | undefined> {
+    return this.#last('recipients_hash = ?', [hashOf(recipients)]);
+  }
+
+  lastLike({ recipients, digest }: Likeness): Promise<Entry | undefined> {
+    return this.#last('recipients_hash = ? AND content_hash = ?', [hashOf(recipients), digest]);
+  }
+
+  lastFiled(): Promise<Entry | undefined> {
+    return this.#last('filed_by IS NOT NULL', []);
+  }
+
+  async #last(condition: string, values: readonly Value[]): Promise<Entry | undefined> {
+    return (await this.#select(`AND outcome <> 'failed' AND ${condition}`, values, 1))[0];
+  }
+
+  async #select(conditions: string, values: readonly Value[], limit: number): Promise<Entry[]> {
+    const rows = await this.scope.query<Row>(
+      `SELECT message_id, started_at, sender, recipients, subject, content_hash, outcome, filed_by
+       FROM sends WHERE mailbox = ? ${conditions} ORDER BY started_at DESC LIMIT ?`,
+      [this.scope.mailbox, ...values, limit],
+    );
+    return rows.map((row) => ({
+      messageId: row.message_id,
+      startedAt: row.started_at,
+      sender: row.sender,
+      recipients: JSON.parse(row.recipients) as AddressFields,
+      subject: row.subject,
+      digest: row.content_hash,
+      outcome: row.outcome,
+      filedBy: row.filed_by ?? undefined,
+    }));
+  }
+
+  async #update(messageId: string, column: 'outcome' | 'filed_by', value: string): Promise<void> {
+    await this.scope.run(`UPDATE sends SET ${column} = ? WHERE mailbox = ? AND message_id = ?`, [
+      value,
+      this.scope.mailbox,
+      messageId,
+    ]);
+  }
+}
+
+/** The same for the same people, in any order, field or letter case. */
+function hashOf({ to, cc, bcc }: AddressFields): string {
+  return digestOf([...to, ...cc, ...bcc].map((address) => address.toLowerCase()).sort());
+}
