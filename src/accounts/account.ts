@@ -1,5 +1,6 @@
 import type { Credential, Endpoint } from '../protocol/types.js';
 import type { FolderPolicy } from './folder-policy.js';
+import type { OAuthSession } from './oauth/session.js';
 import type { Provider } from './presets.js';
 
 /** A mail server that the administrator declared. Credentials can only name one of these. */
@@ -28,6 +29,8 @@ export interface Account {
   readonly readOnly: boolean;
   /** `configured` by the administrator, or brought by an HTTP caller in a `header`. */
   readonly origin: 'configured' | 'header';
+  /** Present if it logs in with a token, and not a password. */
+  readonly oauth?: OAuthSession;
   /** Finds the secret, which may mean running a command or refreshing a token. */
   credential(): Promise<Credential>;
   /** Drops a remembered secret that the server refused, so that the next login looks it up again. */

@@ -18,6 +18,11 @@ export function safeName(name: string): string {
   return /^[a-z_-]{1,40}$/i.test(name) ? name : '(not shown)';
 }
 
+/** The system's name for a failure, such as ENOENT. Its message may quote a path or a value. */
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : 'unknown';
+}
+
 export type SecretFailure =
   | 'variable-unset'
   | 'command-failed'
@@ -26,7 +31,17 @@ export type SecretFailure =
   | 'command-empty'
   | 'keychain-unavailable'
   /** The keychain works, and has nothing for this mailbox. */
-  | 'keychain-empty';
+  | 'keychain-empty'
+  /** Nobody has signed in for this account and client. */
+  | 'oauth-missing'
+  /** The refresh token has expired or was withdrawn. */
+  | 'oauth-revoked'
+  | 'oauth-refused'
+  | 'oauth-unreachable'
+  /** The person did not finish signing in. */
+  | 'oauth-abandoned'
+  /** The token file, or the lock beside it, cannot be used. */
+  | 'oauth-storage';
 
 /** An account's secret could not be found. Holds neither a command nor anything it printed. */
 export class SecretError extends Error {
@@ -34,9 +49,9 @@ export class SecretError extends Error {
 
   constructor(
     readonly reason: SecretFailure,
-    /** The variable's name, or the command's exit status or signal. May be ''. */
+    /** A variable's name, an exit status, an account's label or an issuer's masked words. May be ''. */
     readonly detail: string = '',
   ) {
-    super(`No password (${reason})${detail && `: ${detail}`}`);
+    super(`No secret (${reason})${detail && `: ${detail}`}`);
   }
 }

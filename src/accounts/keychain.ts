@@ -3,11 +3,18 @@ import { SecretError } from './errors.js';
 
 const SERVICE = 'mail-mcp';
 
-type Owner = Pick<Account, 'login' | 'profile'>;
+export type Owner = Pick<Account, 'login' | 'profile'>;
 
 interface Entry {
   getPassword(): Promise<string | null | undefined>;
   setPassword(password: string): Promise<void>;
+  getSecret(): Promise<ArrayLike<number> | null | undefined>;
+  setSecret(secret: Uint8Array): Promise<void>;
+}
+
+/** The server is part of the name, so that pointing an account elsewhere does not take its secret along. */
+export function entryName({ login, profile }: Owner): string {
+  return `${login} on ${profile.imap.host}:${profile.imap.port}`;
 }
 
 async function systemEntry(service: string, user: string): Promise<Entry> {
@@ -16,26 +23,34 @@ async function systemEntry(service: string, user: string): Promise<Entry> {
   return new AsyncEntry(service, user, { linux: { store: 'secret-service' } });
 }
 
-/** Passwords in the operating system's store. Both methods fail with a `SecretError`. */
+/** Secrets in the operating system's store. Every method fails with a `SecretError`. */
 export class Keychain {
   constructor(private readonly openEntry = systemEntry) {}
 
   async get(owner: Owner): Promise<string> {
-    const password = await this.use(owner, (entry) => entry.getPassword());
+    const password = await this.use(entryName(owner), (entry) => entry.getPassword());
     if (!password) throw new SecretError('keychain-empty');
     return password;
   }
 
   set(owner: Owner, password: string): Promise<void> {
-    return this.use(owner, (entry) => entry.setPassword(password));
+    return this.use(entryName(owner), (entry) => entry.setPassword(password));
   }
 
-  private async use<T>({ login, profile }: Owner, act: (entry: Entry) => Promise<T>): Promise<T> {
+  /** The text of an OAuth sign-in, or ''. */
+  async getGrant(owner: Owner): Promise<string> {
+    const bytes = await this.use(`OAuth: ${entryName(owner)}`, (entry) => entry.getSecret());
+    return Buffer.from(Uint8Array.from(bytes ?? [])).toString();
+  }
+
+  /** As bytes: Windows stores a password in UTF-16, which leaves too little room for Microsoft's own tokens. */
+  setGrant(owner: Owner, text: string): Promise<void> {
+    return this.use(`OAuth: ${entryName(owner)}`, (entry) => entry.setSecret(Buffer.from(text)));
+  }
+
+  private async use<T>(name: string, act: (entry: Entry) => Promise<T>): Promise<T> {
     try {
-      // The server is part of the name, so that pointing an account elsewhere does not take its password along.
-      return await act(
-        await this.openEntry(SERVICE, `${login} on ${profile.imap.host}:${profile.imap.port}`),
-      );
+      return await act(await this.openEntry(SERVICE, name));
     } catch {
       throw new SecretError('keychain-unavailable');
     }

@@ -2,11 +2,12 @@
 import { type Account, addressOf, type Profile } from '../account.js';
 import type { FolderPolicy } from '../folder-policy.js';
 import { isAddress, parseHostAndPort } from '../host.js';
-import { Keychain } from '../keychain.js';
+import type { Keychain } from '../keychain.js';
 import { PRESETS, presetOfHost } from '../presets.js';
 import { buildProfile, checkEncryption, parseProfile, PROFILE_KEYS, type ProfileFields } from '../profile.js';
 import { LazySecret, passwordFromCommand, passwordFromVariable } from '../secret.js';
 import type { Settings } from '../settings.js';
+import { OAUTH_KEYS, oauthFromTable } from './oauth-table.js';
 import type { Table } from './table.js';
 
 export const ACCOUNT_KEYS = [
@@ -22,49 +23,53 @@ export const ACCOUNT_KEYS = [
   ...PROFILE_KEYS,
   'password_env',
   'password_command',
+  ...OAUTH_KEYS,
 ];
 
 interface Surroundings {
   readonly settings: Settings;
   readonly env: NodeJS.ProcessEnv;
+  readonly keychain: Keychain;
   readonly folderPolicy: (label: string) => Promise<FolderPolicy>;
 }
 
 export function identityOf(table: Table): Pick<Account, 'label' | 'login' | 'address'> {
-  const address = lineAt(table, 'address');
+  const address = table.line('address');
   if (address !== undefined && !isAddress(address)) {
     table.fail('address', 'expected a bare address, such as ann@example.org; a user name goes in login');
   }
-  const login = lineAt(table, 'login') ?? address ?? table.fail(undefined, 'needs an address or a login');
-  return { label: (lineAt(table, 'label') ?? address ?? login).toLowerCase(), login, address };
+  const login = table.line('login') ?? address ?? table.fail(undefined, 'needs an address or a login');
+  return { label: (table.line('label') ?? address ?? login).toLowerCase(), login, address };
 }
 
-export function accountFromTable(table: Table, { settings, env, folderPolicy }: Surroundings): Account {
+export function accountFromTable(
+  table: Table,
+  { settings, env, keychain, folderPolicy }: Surroundings,
+): Account {
   const { label, login, address } = identityOf(table);
   const profile = profileOf(table, settings);
   table.at(undefined, () => checkEncryption(profile, settings.allowPlaintext));
   const aliases = table.list('aliases') ?? [];
   if (!aliases.every(isAddress)) table.fail('aliases', 'expected bare addresses, such as ann@example.org');
-  const secret = new LazySecret(passwordSource(table, env) ?? (() => new Keychain().get({ login, profile })));
+  const secret = new LazySecret(passwordSource(table, env) ?? (() => keychain.get({ login, profile })));
+  const oauth = oauthFromTable(table, { label, login, profile }, settings, env, keychain);
   return {
     label,
     profile,
     login,
     address: address ?? addressOf(login, profile),
     aliases,
-    displayName: lineAt(table, 'display_name'),
+    displayName: table.line('display_name'),
     readOnly: [table.boolean('readonly'), table.boolean('read_only'), settings.readOnly].includes(true),
     origin: 'configured',
-    credential: async () => ({ user: login, password: await secret.get() }),
-    forgetSecret: () => secret.forget(),
+    oauth,
+    credential: async () =>
+      oauth
+        ? { user: login, accessToken: await oauth.accessToken() }
+        : { user: login, password: await secret.get() },
+    forgetSecret: () => (oauth ?? secret).forget(),
     folderPolicy: () => folderPolicy(label),
   };
-}
-
-function lineAt(table: Table, key: string): string | undefined {
-  const text = table.text(key);
-  if (text === '' || /\p{Cc}/u.test(text ?? '')) table.fail(key, 'expected one line of text');
-  return text;
 }
 
 function passwordSource(table: Table, env: NodeJS.ProcessEnv): (() => Promise<string>) | undefined {

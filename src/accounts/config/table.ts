@@ -11,6 +11,7 @@ interface Place {
 }
 
 const SECRET_KEY = /^(mail_)?(pass|passwd|password|secret|token)$/;
+const OAUTH_SECRET_KEY = /^(oauth_)?(client_secret|refresh_token|access_token)$/;
 
 export async function parseToml(path: string, text: string): Promise<Table> {
   const { parse, TomlError } = await import('smol-toml');
@@ -48,6 +49,8 @@ export class Table {
   allowOnly(keys: readonly string[], topKeys: readonly string[] = []): void {
     for (const key of this.#values.keys()) {
       if (keys.includes(key)) continue;
+      if (OAUTH_SECRET_KEY.test(key))
+        this.fail(key, 'this file holds no secrets; mail-mcp login stores them');
       if (SECRET_KEY.test(key)) {
         this.fail(key, 'this file holds no secrets; use password_env, password_command or the keychain');
       }
@@ -69,6 +72,17 @@ export class Table {
     const value = this.#values.get(key);
     if (typeof value === 'string' || typeof value === 'number') return String(value).trim();
     return value === undefined ? undefined : this.fail(key, 'expected text in quotes, or a number');
+  }
+
+  line(key: string): string | undefined {
+    const text = this.text(key);
+    if (text === '' || /\p{Cc}/u.test(text ?? '')) this.fail(key, 'expected one line of text');
+    return text;
+  }
+
+  parsed<T>(key: string, parse: (line: string) => T): T | undefined {
+    const line = this.line(key);
+    return line === undefined ? undefined : this.at(key, () => parse(line));
   }
 
   /** A list of strings. A lone string becomes one by `split`. */

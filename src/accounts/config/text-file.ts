@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { ConfigurationError } from '../errors.js';
+import { codeOf, ConfigurationError } from '../errors.js';
 
 const MAX_BYTES = 4 * 1024 * 1024;
 
@@ -15,7 +15,7 @@ export function readTextIfPresent(path: string): string | undefined {
     const bytes = readFileSync(path);
     if (bytes.length <= MAX_BYTES) return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch (error) {
-    const code = error instanceof Error && 'code' in error ? String(error.code) : 'unknown';
+    const code = codeOf(error);
     if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
     throw new ConfigurationError(CAUSES[code] ?? `the file cannot be read (${code})`);
   }

@@ -3,6 +3,7 @@ import { accountFromTable } from '../../accounts/config/account-table.js';
 import { ConfigFile } from '../../accounts/config/file.js';
 import { ConfigurationError } from '../../accounts/errors.js';
 import { folderPolicyOf } from '../../accounts/folder-policy.js';
+import { Keychain } from '../../accounts/keychain.js';
 import type { Settings } from '../../accounts/settings.js';
 import { type ExtraOptions, parseCommandLine } from './command-line.js';
 import { ALL_OPTIONS, INPUTS, SETTINGS } from './options.js';
@@ -75,7 +76,12 @@ async function configure({ flags, env }: Sources, createsFile: boolean): Promise
     folderPolicy: () => file.folderPolicy(),
   };
   const fromFile = tables.map((table) =>
-    accountFromTable(table, { settings, env, folderPolicy: (label) => file.folderPolicy(label) }),
+    accountFromTable(table, {
+      settings,
+      env,
+      keychain: new Keychain(),
+      folderPolicy: (label) => file.folderPolicy(label),
+    }),
   );
   return { settings, accounts: withStaticAccount(fromFile, inputs, settings) };
 }

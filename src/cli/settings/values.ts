@@ -1,17 +1,12 @@
 // Parsers of single values. Their messages say what was expected, never what was given.
 import { X509Certificate } from 'node:crypto';
-import { homedir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { expandPath, type PathContext } from '../../accounts/config/path.js';
 import { readText } from '../../accounts/config/text-file.js';
 import { ConfigurationError } from '../../accounts/errors.js';
 import { isAddress, parseHostAndPort } from '../../accounts/host.js';
 import type { Settings } from '../../accounts/settings.js';
 
-export interface Context {
-  readonly env: NodeJS.ProcessEnv;
-  /** Where relative paths start. */
-  readonly directory: string;
-}
+export type Context = PathContext;
 
 export type Parser<T> = (text: string, context: Context) => T;
 
@@ -103,21 +98,7 @@ export function baseUrl(text: string): string {
   return url.origin + url.pathname.replace(/\/$/, '');
 }
 
-const XDG_DEFAULTS = { XDG_CONFIG_HOME: '.config', XDG_STATE_HOME: '.local/state' };
-
-/** MCP clients start the server without a shell, so `~` and the XDG directories are expanded here. */
-export function path(text: string, { env, directory }: Context): string {
-  if (text.includes('://') || text.includes('\0')) expected('a path');
-  const home = (): string => env.HOME || homedir();
-  if (/^~([/\\]|$)/.test(text)) return join(home(), text.slice(1));
-  for (const [variable, usual] of Object.entries(XDG_DEFAULTS)) {
-    if (!text.startsWith(`$${variable}/`)) continue;
-    // The XDG specification has a relative path ignored.
-    const base = env[variable] ?? '';
-    return join(isAbsolute(base) ? base : join(home(), usual), text.slice(variable.length + 1));
-  }
-  return resolve(directory, text);
-}
+export const path: Parser<string> = expandPath;
 
 export function certificates(text: string, context: Context): string {
   const pem = readText(path(text, context));

@@ -5,6 +5,7 @@ import type { Audience } from '../context.js';
 import { formatEndpoint } from '../render/format.js';
 import { cleanLine } from '../render/untrusted.js';
 import { accessWords } from '../wording/access.js';
+import { tokenRefusals } from '../wording/oauth.js';
 import { providerHints } from '../wording/providers.js';
 import { quoteServer } from './connection.js';
 
@@ -42,8 +43,11 @@ function explainLogin(
   const { provider } = account.profile;
   const seconds = Math.ceil(((retryAt ?? 0) - Date.now()) / 1000);
   const sentences = [
-    words.login[cause.reason](server, cleanLine(account.login)),
-    provider && cause.reason !== 'temporary' && audience.words(providerHints)[provider],
+    (account.oauth ? { ...words.login, ...audience.words(tokenRefusals) } : words.login)[cause.reason](
+      server,
+      cleanLine(account.login),
+    ),
+    provider && !account.oauth && cause.reason !== 'temporary' && audience.words(providerHints)[provider],
     seconds > 0 && words.paused(seconds),
     quoteServer(cause, audience),
   ];

@@ -1,6 +1,7 @@
 import type { SecretFailure } from '../../accounts/errors.js';
 import type { ConnectionFailure, LoginFailure } from '../../protocol/errors.js';
 import { catalogue } from './catalogue.js';
+import { oauthFailures } from './oauth.js';
 
 interface AccessWords {
   readonly cannotConnect: (server: string, detail: string) => string;
@@ -50,9 +51,10 @@ export const accessWords = catalogue<AccessWords>(
         'There is no password: password_command did not finish in time. It may be waiting to be unlocked.',
       'command-empty': () => 'There is no password: password_command did not print one on its first line.',
       'keychain-unavailable': () =>
-        'There is no password: the system keychain cannot be reached. Use password_env or password_command.',
+        'The system keychain cannot be reached, or is locked. Unlock it, or use password_env, password_command or oauth_token_file.',
       'keychain-empty': () =>
         'There is no password: the system keychain has none for this mailbox. Run mail-mcp setup.',
+      ...oauthFailures.en,
     },
     configuration: (mistake) =>
       `The configuration file has a mistake, so no mail is shown or changed until it is put right. ${mistake}`.trim(),
@@ -92,9 +94,10 @@ export const accessWords = catalogue<AccessWords>(
         'Нет пароля: password_command не завершилась вовремя. Возможно, она ждёт разблокировки.',
       'command-empty': () => 'Нет пароля: password_command не вывела его первой строкой.',
       'keychain-unavailable': () =>
-        'Нет пароля: системная связка ключей недоступна. Используйте password_env или password_command.',
+        'Системная связка ключей недоступна или заблокирована. Разблокируйте её или используйте password_env, password_command либо oauth_token_file.',
       'keychain-empty': () =>
         'Нет пароля: в системной связке ключей нет записи для этого ящика. Запустите mail-mcp setup.',
+      ...oauthFailures.ru,
     },
     configuration: (mistake) =>
       `В файле настроек ошибка, и пока она не исправлена, почта не читается и не меняется. ${mistake}`.trim(),

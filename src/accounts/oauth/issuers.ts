@@ -1,0 +1,77 @@
+import type { Profile } from '../account.js';
+
+/** Where tokens come from. */
+export interface Issuer {
+  readonly authorizeUrl?: string;
+  /** RFC 8628. Google has one too, but refuses the scope of mail there. */
+  readonly deviceUrl?: string;
+  readonly tokenUrl: string;
+  readonly scope?: string;
+  /** What its authorization page needs besides the standard parameters. */
+  readonly parameters?: Readonly<Record<string, string>>;
+}
+
+/** An application that the user registered with an issuer. */
+export interface OAuthClient extends Issuer {
+  readonly id: string;
+  readonly flow: 'device' | 'browser';
+  /** For an issuer that wants the registered address exactly. Otherwise any free port serves (RFC 8252 §7.3). */
+  readonly redirectUri: string | undefined;
+}
+
+function microsoft(tenant: string): Issuer {
+  const base = `https://login.microsoftonline.com/${tenant}/oauth2/v2.0`;
+  return {
+    authorizeUrl: `${base}/authorize`,
+    deviceUrl: `${base}/devicecode`,
+    tokenUrl: `${base}/token`,
+    scope:
+      'https://outlook.office.com/IMAP.AccessAsUser.All https://outlook.office.com/SMTP.Send offline_access',
+  };
+}
+
+function yahoo(host: string): Issuer {
+  return {
+    authorizeUrl: `https://${host}/oauth2/request_auth`,
+    tokenUrl: `https://${host}/oauth2/get_token`,
+    scope: 'mail-w',
+  };
+}
+
+/** The issuer of a known provider. Only Microsoft has tenants. */
+export function issuerOf({ provider, imap }: Profile, tenant = 'common'): Issuer | undefined {
+  switch (provider) {
+    case 'outlook':
+      return microsoft(tenant);
+    case 'gmail':
+      return {
+        authorizeUrl: 'https://accounts.google.com/o/oauth2/auth',
+        tokenUrl: 'https://oauth2.googleapis.com/token',
+        scope: 'https://mail.google.com/',
+        // Without these, a second sign-in may bring no refresh token.
+        parameters: { access_type: 'offline', prompt: 'consent' },
+      };
+    case 'yandex':
+      return {
+        authorizeUrl: 'https://oauth.yandex.com/authorize',
+        tokenUrl: 'https://oauth.yandex.com/token',
+        scope: 'mail:imap_full mail:smtp',
+      };
+    case 'mailru':
+      return {
+        authorizeUrl: 'https://o2.mail.ru/login',
+        tokenUrl: 'https://o2.mail.ru/token',
+        scope: 'mail.imap',
+      };
+    case 'yahoo':
+      return yahoo(imap.host === 'imap.aol.com' ? 'api.login.aol.com' : 'api.login.yahoo.com');
+    case 'fastmail':
+      return {
+        authorizeUrl: 'https://api.fastmail.com/oauth/authorize',
+        tokenUrl: 'https://api.fastmail.com/oauth/refresh',
+        scope: 'https://www.fastmail.com/dev/protocol-imap https://www.fastmail.com/dev/protocol-smtp',
+      };
+    default:
+      return undefined;
+  }
+}
