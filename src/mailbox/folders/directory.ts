@@ -13,6 +13,7 @@ import {
 
 /** A mailbox's folders as its policy lets them be seen. No blocked folder comes out of here. */
 export class FolderDirectory {
+  /** INBOX, then the folders with roles, then the rest by name. Servers list them in no order. */
   readonly visible: readonly MailFolder[];
   readonly #all: readonly MailFolder[];
   readonly #blocked: ReadonlySet<MailFolder>;
@@ -24,7 +25,7 @@ export class FolderDirectory {
     const blocked = this.#all.filter((folder) => policy.isBlocked(folder));
     // Gmail's All Mail, Starred and Important would show what a blocked folder holds.
     this.#blocked = new Set(blocked.length > 0 ? [...blocked, ...this.#all.filter(isAggregate)] : []);
-    this.visible = this.#all.filter((folder) => !this.#blocked.has(folder));
+    this.visible = this.#all.filter((folder) => !this.#blocked.has(folder)).toSorted(inListingOrder);
   }
 
   /** The folder meant by an exact name, a role word or a unique substring, in that order. */
@@ -97,6 +98,11 @@ export class FolderDirectory {
 
 function missingRole(role: Role): MailboxError {
   return new MailboxError({ kind: 'role-missing', role, names: USUAL_NAMES[role] });
+}
+
+function inListingOrder(a: MailFolder, b: MailFolder): number {
+  const rank = ({ role }: MailFolder): number => (role === 'inbox' ? 0 : role ? 1 : 2);
+  return rank(a) - rank(b) || a.name.localeCompare(b.name);
 }
 
 /** People write a hierarchy with `/`, whatever the server's delimiter is. */

@@ -1,4 +1,3 @@
-import type { MailFolder } from '../../../mailbox/folders/roles.js';
 import { lines } from '../../render/format.js';
 import { cleanLine, fence } from '../../render/untrusted.js';
 import { defineTool, READS, type Tool } from '../../tool.js';
@@ -15,18 +14,15 @@ export const listFolders: Tool = defineTool({
   async run({ account }, context) {
     const words = context.words(listingWords);
     const { visible } = await context.mailbox(account).read((session) => session.directoryWithStatus());
-    const rank = ({ role }: MailFolder): number => (role === 'inbox' ? 0 : role ? 1 : 2);
-    const rows = visible
-      .toSorted((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name))
-      // A bar stays in a name, which must be usable as it is shown: it is Yandex's delimiter.
-      .map(({ name, role, status }) =>
-        [
-          cleanLine(name, 500),
-          role ? words.roles[role] : '-',
-          status?.messages ?? '?',
-          status?.unseen ?? '?',
-        ].join(' | '),
-      );
+    // A bar stays in a name, which must be usable as it is shown: it is Yandex's delimiter.
+    const rows = visible.map(({ name, role, status }) =>
+      [
+        cleanLine(name, 500),
+        role ? words.roles[role] : '-',
+        status?.messages ?? '?',
+        status?.unseen ?? '?',
+      ].join(' | '),
+    );
     return lines(
       words.folders(visible.length),
       fence([words.folderColumns, ...rows].join('\n'), words.folderFenceLabel),

@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { it } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
+import { mail } from '../../support/mail.js';
+import { commandLine, MAIN, spawnMcp } from '../../support/mcp.js';
+import { subjects } from '../../support/reading.js';
+
+export function connections(setUp) {
+  it('answers 25 calls at once on a fresh process, on at most 2 connections', async (t) => {
+    const { mcp, wire, box, uids } = await setUp(t, [mail({ text: 'In the inbox' })], { start: spawnMcp });
+    await box.createFolder('Other');
+    const places = [
+      ['INBOX', uids[0], /In the inbox/],
+      ['Other', await box.append('Other', mail({ text: 'Elsewhere' })), /Elsewhere/],
+    ];
+    const read = async ([folder, uid, text]) =>
+      assert.match(await mcp.ok('get_message', { folder, uid }), text);
+    await Promise.all(Array.from({ length: 25 }, (_, index) => read(places[index % 2])));
+    assert.ok(wire.connections.total <= 2, `${wire.connections.total} connections`);
+    assert.equal(mcp.stderr(), '');
+  });
+
+  for (const mishap of ['dropConnections', 'silenceConnections']) {
+    it(`hides ${mishap} between calls`, async (t) => {
+      // With this limit, a call that waited for the deadline would be given up by the client first.
+      const { mcp, wire } = await setUp(t, [mail()], { args: ['--timeout=10m'] });
+      await mcp.ok('list_messages');
+      wire[mishap]();
+      assert.deepEqual(subjects(await mcp.ok('list_messages')), ['Hello']);
+      assert.equal(wire.connections.total, 2);
+    });
+  }
+
+  it('gives the right answer wherever a call is cut once', async (t) => {
+    const { mcp, wire, uids } = await setUp(t, [mail()]);
+    await mcp.ok('list_messages');
+    const calls = [
+      [/EXAMINE/, 'list_messages', {}, /Hello/],
+      [/UID (SORT|SEARCH)/, 'search_messages', { subject: 'Hello' }, /1 match/],
+      [/ENVELOPE/, 'list_messages', {}, /Hello/],
+      [/PEEK\[1\]/, 'get_message', { uid: uids[0] }, /Hello there\./],
+      [/ LIST /, 'list_folders', {}, /INBOX \| inbox \| 1 \| 1/],
+    ];
+    for (const [match, tool, input, expected] of calls) {
+      for (const when of ['before', 'during', 'after']) {
+        const cut = wire.cut({ match, when });
+        assert.match(await mcp.ok(tool, input), expected);
+        await cut;
+      }
+    }
+  });
+
+  it('gives an error, never an empty result, when the repeat is cut too', async (t) => {
+    const { mcp, wire } = await setUp(t, [mail()]);
+    for (const when of ['after', 'during']) void wire.cut({ match: /UID (SORT|SEARCH)/, when });
+    assert.match(await mcp.fails('search_messages', { subject: 'Hello' }), /connection .* was lost/);
+    assert.match(await mcp.ok('search_messages', { subject: 'Hello' }), /1 match/);
+  });
+
+  it('answers the call in hand, logs out and exits when stdin closes', async (t) => {
+    const { wire, box } = await setUp(t, [mail()]);
+    const { args, env } = commandLine({ server: wire, box, args: ['--idle-timeout=10m'] });
+    const child = spawn(process.execPath, [MAIN, ...args], { env, stdio: ['pipe', 'pipe', 'inherit'] });
+    t.after(() => child.kill());
+    const request = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'list_messages' } };
+    child.stdin.end(`${JSON.stringify(request)}\n`);
+    const [output, exit] = await Promise.all([child.stdout.toArray(), once(child, 'exit')]);
+    assert.deepEqual(exit, [0, null]);
+    assert.deepEqual(subjects(JSON.parse(output.join('')).result.content[0].text), ['Hello']);
+    assert.match(wire.commands.at(-1), /LOGOUT$/);
+    while (wire.connections.open > 0) await setTimeout(10);
+  });
+}

@@ -1,0 +1,4 @@
+import { startFakeImap } from '../fakes/imap/index.js';
+import { readingScenarios } from '../scenarios/reading.js';
+
+readingScenarios('the fake', () => startFakeImap());
