@@ -1,5 +1,8 @@
+import { SaveError } from '../../mailbox/read/save/directory.js';
 import type { Audience } from '../context.js';
+import { savingWords } from '../wording/saving.js';
 
-export function explainFiles(_error: unknown, _audience: Audience): string | undefined {
-  return undefined;
+export function explainFiles(error: unknown, audience: Audience): string | undefined {
+  if (!(error instanceof SaveError)) return undefined;
+  return audience.words(savingWords).refused(JSON.stringify(error.directory), error.code);
 }

@@ -4,6 +4,7 @@ import { isLowerBound } from '../../mailbox/read/search/folder.js';
 import type { Context } from '../context.js';
 import { explain } from '../failures/explain.js';
 import { listingWords } from '../wording/listing.js';
+import { searchWords } from '../wording/search.js';
 import { cell, lines, quoted, quotedList } from './format.js';
 import {
   fenceRows,
@@ -21,8 +22,7 @@ export function renderMerged(merged: Merged, offset: number, period: Period, con
   const { rows, total, searched, failures } = merged;
   const accounts = new Set([...searched, ...failures].map(({ account }) => account));
   const within = (account: string): string => (accounts.size > 1 ? `${account}: ` : '');
-  const incomplete = failures.length > 0 || searched.some(({ found }) => isLowerBound(found.gaps));
-  const listing = { shown: rows.length, offset, total, isLowerBound: incomplete };
+  const listing = { shown: rows.length, offset, total, isLowerBound: merged.isLowerBound };
 
   const nameOf = ({ account, folders }: Failure): string =>
     folders.length > 0 ? `${within(account)}${quotedList(folders)}` : words.wholeAccount(account);
@@ -47,6 +47,7 @@ export function renderMerged(merged: Merged, offset: number, period: Period, con
         .filter((gap) => isLowerBound([gap]))
         .map((gap) => `${within(account)}${quoted(found.place.name)}: ${formatGap(gap, context)}`),
     ),
+    searched.some(({ found }) => found.wholeWords) && context.words(searchWords).wholeWords,
     rows.length > 0 && fenceRows(table, context, words.whereColumn),
     [...places].join(', '),
     formatNext(listing, context),

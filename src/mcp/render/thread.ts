@@ -1,53 +1,48 @@
 import { pageOf, type Window } from '../../mailbox/read/page.js';
 import type { ThreadGap } from '../../mailbox/read/thread/gather.js';
 import type { Thread, ThreadMessage } from '../../mailbox/read/thread/thread.js';
-import type { Audience } from '../context.js';
-import { quoteServer } from '../failures/connection.js';
+import { isEmbedded, selectParts } from '../../mime/select.js';
+import type { Audience, Context } from '../context.js';
+import { explain } from '../failures/explain.js';
 import { messageWords } from '../wording/message.js';
 import { threadWords } from '../wording/thread.js';
 import { cell, formatAddresses, formatTime, lines, quoted, quotedList } from './format.js';
 import { formatFlags, formatPlace } from './listing.js';
 import { senderWarnings } from './sender.js';
 import { cleanLine, fence } from './untrusted.js';
-import { isEmbedded, selectParts } from '../../mime/select.js';
 
 /** About what a message's headers and fence add to its text. */
 const OVERHEAD = 250;
 
-/** Every page ends with the newest message. `offset` counts through the texts of the earlier ones. */
-export function renderThread(thread: Thread, { offset, maxChars }: Window, audience: Audience): string {
-  const words = audience.words(threadWords);
-  const { messages } = thread;
-  const lengthOf = (message: ThreadMessage | undefined): number => message?.body?.text.length ?? 0;
-  const earlier = messages.slice(0, -1);
-  const earlierChars = earlier.reduce((sum, message) => sum + lengthOf(message) + OVERHEAD, 0) - offset;
-  const newestChars = Math.min(
-    lengthOf(messages.at(-1)),
-    Math.max(Math.ceil(maxChars / 2), maxChars - earlierChars),
-  );
+const lengthOf = (message: ThreadMessage | undefined): number => message?.body?.text.length ?? 0;
 
-  const blocks: string[] = [];
-  let room = Math.max(1, maxChars - newestChars);
-  let start = 0;
-  for (const [index, message] of earlier.entries()) {
-    // One more than its length, so that a message with no text has a place too.
-    const end = start + lengthOf(message) + 1;
-    if (end > offset) {
-      const from = Math.max(0, offset - start);
-      const taken = Math.min(lengthOf(message) - from, room);
-      // A message is split only if it would not fit on a page of its own.
-      const fits = from + taken === lengthOf(message);
-      if (room > 0 && (fits || blocks.length === 0))
-        blocks.push(renderMessage(thread, index, { offset: from, maxChars: taken }, audience));
-      else room = 0;
-      if (room <= 0 || !fits) {
-        blocks.push(words.cut(index + 1, earlier.length, start + from + Math.max(0, Math.min(taken, room))));
-        break;
-      }
-      room -= taken + OVERHEAD;
-    }
-    start = end;
-  }
+/** Where each earlier message's text lies in the run of characters that `offset` counts. An empty one takes a place. */
+function spansOf(earlier: readonly ThreadMessage[]): { index: number; start: number; end: number }[] {
+  let next = 0;
+  return earlier.map((message, index) => {
+    const start = next;
+    next += lengthOf(message) + OVERHEAD;
+    return { index, start, end: start + Math.max(1, lengthOf(message)) };
+  });
+}
+
+/** Every page ends with the newest message, which gets half of the room, or all that the earlier ones leave. */
+export function renderThread(thread: Thread, { offset, maxChars }: Window, context: Context): string {
+  const words = context.words(threadWords);
+  const { messages } = thread;
+  const earlier = messages.slice(0, -1);
+  const spans = spansOf(earlier).filter(({ end }) => end > offset);
+  const spare = maxChars - ((spans.at(-1)?.end ?? offset) - offset);
+  const newestChars = Math.min(lengthOf(messages.at(-1)), Math.max(Math.ceil(maxChars / 2), spare));
+  const pageEnd = offset + Math.max(1, maxChars - newestChars);
+
+  const blocks = spans
+    .filter(({ start }) => start < pageEnd)
+    .map(({ index, start }) => {
+      const from = Math.max(start, offset);
+      return renderMessage(thread, index, { offset: from - start, maxChars: pageEnd - from }, context);
+    });
+  const cut = spans.find(({ end }) => end > pageEnd);
 
   const places = new Set(messages.map(({ summary }) => formatPlace(summary.place)));
   return lines(
@@ -55,12 +50,13 @@ export function renderThread(thread: Thread, { offset, maxChars }: Window, audie
       messages.length,
       [...places].join(', '),
       quotedList(thread.folders),
-      audience.settings.timezone,
+      context.settings.timezone,
     ),
     messages.some(({ quotesRemoved }) => quotesRemoved) && words.quotesRemoved,
-    ...new Set(thread.gaps.map((gap) => formatGap(gap, audience))),
+    ...new Set(thread.gaps.map((gap) => formatGap(gap, context))),
     ...blocks,
-    renderMessage(thread, earlier.length, { offset: 0, maxChars: newestChars }, audience),
+    cut && words.cut(cut.index + 1, earlier.length, Math.max(cut.start, pageEnd)),
+    renderMessage(thread, earlier.length, { offset: 0, maxChars: newestChars }, context),
   );
 }
 
@@ -112,9 +108,18 @@ function formatHead(
   );
 }
 
-function formatGap(gap: ThreadGap, audience: Audience): string {
-  const words = audience.words(threadWords);
-  if (gap.kind === 'too-long') return words.tooLong;
-  if (gap.kind === 'window') return words.window(quoted(gap.folder), gap.examined, gap.of);
-  return `${words.failed(quoted(gap.folder))} ${quoteServer(gap.error, audience)}`;
+function formatGap(gap: ThreadGap, context: Context): string {
+  const words = context.words(threadWords);
+  switch (gap.kind) {
+    case 'too-long':
+      return words.tooLong;
+    case 'server-limit':
+      return words.serverLimit(quoted(gap.folder));
+    case 'unreadable':
+      return words.unreadable(quoted(gap.folder));
+    case 'window':
+      return words.window(quoted(gap.folder), gap.examined, gap.of);
+    case 'failed':
+      return `${words.failed(quoted(gap.folder))} ${explain(gap.error, context)}`;
+  }
 }

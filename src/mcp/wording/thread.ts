@@ -14,6 +14,10 @@ export const threadWords = catalogue(
     tooLong: 'The conversation is too long to gather whole, so some of it is missing.',
     window: (folder: string, examined: number, of: number) =>
       `This server cannot search by message id, so in ${folder} only ${examined} of ${of} messages, from around this one's date, were examined.`,
+    serverLimit: (folder: string) =>
+      `The server shows only part of ${folder}, so older messages may be missing.`,
+    unreadable: (folder: string) =>
+      `The server could not describe some messages in ${folder}, which may belong here.`,
     failed: (folder: string) => `${folder} could NOT be searched, so messages may be missing.`,
   },
   {
@@ -28,6 +32,10 @@ export const threadWords = catalogue(
     tooLong: 'Переписка слишком длинная, чтобы собрать её целиком, поэтому части писем нет.',
     window: (folder, examined, of) =>
       `Этот сервер не ищет по идентификаторам писем, поэтому в папке ${folder} проверены только письма, близкие по дате: ${examined} из ${of}.`,
+    serverLimit: (folder) =>
+      `Сервер показывает только часть папки ${folder}, поэтому старых писем может не хватать.`,
+    unreadable: (folder) =>
+      `Сервер не смог описать часть писем в папке ${folder}; они могут относиться к переписке.`,
     failed: (folder) => `Папку ${folder} просмотреть НЕ удалось, поэтому писем может не хватать.`,
   },
 );

@@ -1,11 +1,11 @@
-import { CommandError } from '../../../protocol/errors.js';
 import { MailboxError } from '../../errors.js';
 import { isAggregate, type MailFolder } from '../../folders/roles.js';
 import type { Mailbox } from '../../mailbox.js';
 import type { Session } from '../../session.js';
 import { identityOf, newestFirst, type Summary } from '../summary.js';
 import { readsBodies, type Filters } from './filters.js';
-import { searchFolder, type Found, type SearchRequest } from './folder.js';
+import { isLowerBound, searchFolder, type Found, type SearchRequest } from './folder.js';
+import { concernsOneFolder } from './server.js';
 
 /** Each folder must give this many rows for the merge, so paging across folders ends here. */
 export const MAX_MERGED_ROWS = 1_000;
@@ -23,6 +23,7 @@ export interface Failure {
 export interface Merged {
   readonly rows: readonly { readonly account: string; readonly summary: Summary }[];
   readonly total: number;
+  readonly isLowerBound: boolean;
   readonly searched: readonly { readonly account: string; readonly found: Found }[];
   readonly failures: readonly Failure[];
 }
@@ -58,6 +59,10 @@ export async function searchEverywhere(
   return {
     rows: rows.toSorted((a, b) => newestFirst(a.summary, b.summary)).slice(offset, offset + limit),
     total: results.reduce((sum, { total }) => sum + total, 0),
+    isLowerBound: results.some(
+      ({ isExact, found, failures }) =>
+        !isExact || failures.length > 0 || found.some(({ gaps }) => isLowerBound(gaps)),
+    ),
     searched: results.flatMap(({ account, found }) => found.map((each) => ({ account, found: each }))),
     failures: results.flatMap(({ failures }) => failures),
   };
@@ -81,7 +86,7 @@ async function searchMailbox(mailbox: Mailbox, wanted: string, request: SearchRe
       const isRedundant = wanted === EVERY && folder.role === 'all' && !view.isGmail;
       if (!isRedundant) harvest.found.push(await searchFolder(view, { ...request, bodyTimeout }));
     } catch (error) {
-      if (!(error instanceof CommandError)) throw error;
+      if (!concernsOneFolder(error)) throw error;
       harvest.failures.push({ account, folders: [folder.name], error });
     }
   };
@@ -112,10 +117,14 @@ async function foldersToSearch(session: Session, wanted: string): Promise<MailFo
     .toSorted((a, b) => rank(a) - rank(b));
 }
 
-function withoutCopies({ found, labels }: Harvest): { summaries: Summary[]; total: number } {
+function withoutCopies({ found, labels }: Harvest): {
+  summaries: Summary[];
+  total: number;
+  isExact: boolean;
+} {
   const count = (results: Found[]): number => results.reduce((sum, { total }) => sum + total, 0);
   const summaries = found.flatMap(({ messages }) => messages);
-  if (!labels) return { summaries, total: count(found) };
+  if (!labels) return { summaries, total: count(found), isExact: true };
 
   const key = (summary: Summary): string =>
     summary.envelope?.messageId ? identityOf(summary) : JSON.stringify([summary.envelope, summary.arrived]);
@@ -124,9 +133,10 @@ function withoutCopies({ found, labels }: Harvest): { summaries: Summary[]; tota
   const homes = found.filter(
     ({ place }) => place.role === 'all' || place.role === 'trash' || place.role === 'junk',
   );
-  const hasAllMail = homes.some(({ place }) => place.role === 'all');
-  return {
-    summaries: distinct,
-    total: hasAllMail ? count(homes) : count(found) - (summaries.length - distinct.length),
-  };
+  if (homes.some(({ place }) => place.role === 'all')) {
+    return { summaries: distinct, total: count(homes), isExact: true };
+  }
+  // Without All Mail, copies can be told only among the rows that were fetched.
+  const total = Math.max(distinct.length, ...found.map((each) => each.total));
+  return { summaries: distinct, total, isExact: found.length === 1 || summaries.length === count(found) };
 }

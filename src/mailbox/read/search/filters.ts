@@ -38,6 +38,10 @@ export function readsBodies({ bodyText, query }: TextFilters): boolean {
   return bodyText !== undefined || query !== undefined;
 }
 
+export function narrowsByHeader({ from, to, subject, listId, messageId }: TextFilters): boolean {
+  return (from ?? to ?? subject ?? listId ?? messageId) !== undefined;
+}
+
 /** The criteria that every server gets right. */
 export function plainCriteria(filters: Filters): SearchCriteria {
   const seen = filters.unread === undefined ? undefined : !filters.unread;

@@ -2,7 +2,7 @@ import type { FolderView, Matches, Place } from '../../folders/folder-view.js';
 import { readBodies } from '../content/body.js';
 import { fetchSummaries, hasAttachment, newestFirst, type Summary } from '../summary.js';
 import { newest } from './arrival.js';
-import { extraFields, passes, readsBodies, textKinds, type Filters } from './filters.js';
+import { extraFields, narrowsByHeader, passes, readsBodies, textKinds, type Filters } from './filters.js';
 import { plainMatches, textMatches } from './server.js';
 
 /** IMAP has no search key for attachments, so this many of the newest matches are looked at. */
@@ -38,6 +38,8 @@ export interface Found {
   readonly messages: readonly Summary[];
   readonly total: number;
   readonly gaps: readonly Gap[];
+  /** The server is reported to match whole words, where others match substrings. */
+  readonly wholeWords?: boolean;
 }
 
 /** Searches on the server, and here over a bounded window where the server refuses or cannot be believed. */
@@ -51,7 +53,7 @@ export async function searchFolder(folder: FolderView, request: SearchRequest): 
 
   const { found, seen } = await describe(folder, hits, request);
   const { provenSearches } = folder.traits;
-  if (folder.searchesWell) return found;
+  if (folder.searchesWell) return { ...found, wholeWords: folder.isGmail };
 
   // QQ answers with every message whatever was asked, and 163 with none.
   const agrees = seen.every((summary) => !summary.envelope || passes(summary, filters));
@@ -95,9 +97,8 @@ async function searchLocally(
 ): Promise<Found> {
   const { filters } = request;
   const inBodies = readsBodies(filters);
-  const uids = await newest(folder, candidates, inBodies ? BODY_WINDOW : HEADER_WINDOW);
-  const window = await fetchSummaries(folder, uids, extraFields(filters));
-  const inWindow = new Set(uids);
+  const window = await localWindow(folder, candidates, filters);
+  const inWindow = new Set(window.map(({ uid }) => uid));
   const examined = [...window, ...claimed.filter(({ uid }) => !inWindow.has(uid))];
   let hits = examined.filter((summary) => passes(summary, filters));
   let unreadable = examined.filter(({ envelope }) => !envelope).length;
@@ -109,12 +110,19 @@ async function searchLocally(
     unreadable += hits.filter((summary) => !isHit(summary) && isUnsure(summary)).length;
     hits = hits.filter(isHit);
   }
-  const gaps = [
-    windowGap(inBodies ? 'local-bodies' : 'local-headers', window, candidates),
-    ...unreadableGap(unreadable),
-  ];
+  const gaps = unreadableGap(unreadable);
+  if (candidates.uids.length > 0)
+    gaps.unshift(windowGap(inBodies ? 'local-bodies' : 'local-headers', window, candidates));
   if (candidates.partial) gaps.push({ kind: 'server-limit' });
   return pageOf(folder.place, hits.toSorted(newestFirst), gaps, request);
+}
+
+/** The newest candidates. Bodies are the dear part, so only those that the headers do not rule out count as such. */
+async function localWindow(folder: FolderView, candidates: Matches, filters: Filters): Promise<Summary[]> {
+  const uids = await newest(folder, candidates, narrowsByHeader(filters) ? HEADER_WINDOW : BODY_WINDOW);
+  const window = await fetchSummaries(folder, uids, extraFields(filters));
+  const beyond = readsBodies(filters) && window.filter((summary) => passes(summary, filters))[BODY_WINDOW];
+  return beyond ? window.slice(0, window.indexOf(beyond)) : window;
 }
 
 function pageOf(

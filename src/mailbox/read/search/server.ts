@@ -1,7 +1,6 @@
 // The server's half of a search, and how far its answer can be believed.
-import { CommandError, ConnectionError } from '../../../protocol/errors.js';
-import type { SearchCriteria } from '../../../protocol/imap/index.js';
-import { MailboxError } from '../../errors.js';
+import { CommandError, ConnectionError, ProtocolError } from '../../../protocol/errors.js';
+import { isProblem, MailboxError } from '../../errors.js';
 import type { FolderView, Matches } from '../../folders/folder-view.js';
 import { trim } from './arrival.js';
 import { allCriteria, plainCriteria, readsBodies, textKinds, type Filters } from './filters.js';
@@ -12,6 +11,13 @@ const FAST_SECONDS = 1;
 const TELLING_FOLDER_SIZE = 1_000;
 
 const PASSING_FAULTS = new Set(['UNAVAILABLE', 'INUSE', 'LIMIT']);
+
+/** After such a failure, the other folders are still worth asking. */
+export function concernsOneFolder(error: unknown): boolean {
+  return (
+    error instanceof CommandError || error instanceof ProtocolError || isProblem(error, 'search-contradicts')
+  );
+}
 
 /** The messages that pass the filters on flags and dates. */
 export async function plainMatches(folder: FolderView, filters: Filters): Promise<Matches> {
@@ -37,9 +43,10 @@ export async function textMatches(
 ): Promise<Matches | undefined> {
   const kind = textKinds(filters).join();
   if (folder.traits.refusedSearches.has(kind)) return undefined;
-  const criteria = allCriteria(filters);
   const attempt = (): Promise<Matches> =>
-    readsBodies(filters) ? searchBodies(folder, criteria, bodyTimeout) : folder.searchSorted(criteria);
+    readsBodies(filters)
+      ? searchBodies(folder, filters, bodyTimeout)
+      : folder.searchSorted(allCriteria(filters));
 
   for (const isLastTry of [false, true]) {
     try {
@@ -55,10 +62,10 @@ export async function textMatches(
 }
 
 /** No capability shows a full-text index, and a probe would cost as much as the search, so the search is timed. */
-async function searchBodies(folder: FolderView, criteria: SearchCriteria, timeout: number): Promise<Matches> {
+async function searchBodies(folder: FolderView, filters: Filters, timeout: number): Promise<Matches> {
   try {
-    const matches = await folder.searchSorted(criteria, timeout);
-    const isNarrowed = Object.entries(criteria).filter(([, value]) => value !== undefined).length > 1;
+    const matches = await folder.searchSorted(allCriteria(filters), timeout);
+    const isNarrowed = Object.values(filters).filter((value) => value !== undefined).length > 1;
     const isTelling = folder.exists >= TELLING_FOLDER_SIZE && !isNarrowed;
     if (matches.seconds > FAST_SECONDS) folder.traits.bodySearch = 'slow';
     else if (isTelling || !folder.traits.bodySearch) folder.traits.bodySearch = 'fast';

@@ -13,6 +13,26 @@ export function linksOf({ envelope, headers }: Summary): string[] {
   return ids.filter((id): id is string => id !== undefined && id.length > '<>'.length);
 }
 
+/** Oldest first, but no reply before what it answers: an import dates every message by when it was copied. */
+export function inOrder(messages: readonly Summary[]): Summary[] {
+  const time = (date: Date | undefined): number => date?.getTime() ?? 0;
+  const byArrival = messages.toSorted(
+    (a, b) =>
+      time(a.arrived) - time(b.arrived) || time(a.envelope?.date) - time(b.envelope?.date) || a.uid - b.uid,
+  );
+  const byId = new Map(byArrival.toReversed().map((summary) => [summary.envelope?.messageId, summary]));
+  const reached = new Set<Summary>();
+  const ordered: Summary[] = [];
+  const place = (summary: Summary | undefined): void => {
+    if (!summary || reached.has(summary)) return;
+    reached.add(summary);
+    for (const id of linksOf(summary)) place(byId.get(id));
+    ordered.push(summary);
+  };
+  for (const summary of byArrival) place(summary);
+  return ordered;
+}
+
 /** The messages tied to a first one by their ids, each once however many folders hold it. */
 export class Conversation {
   readonly ids = new Set<string>();

@@ -1,19 +1,18 @@
 // Finds a conversation by its headers. The THREAD extension would thread whole folders to answer about one.
 import { CommandError } from '../../../protocol/errors.js';
 import type { SearchCriteria } from '../../../protocol/imap/index.js';
-import { HOUR } from '../../calendar.js';
-import type { FolderView } from '../../folders/folder-view.js';
+import { utcDay } from '../../calendar.js';
+import type { FolderView, Matches } from '../../folders/folder-view.js';
 import type { MailFolder } from '../../folders/roles.js';
 import type { Session } from '../../session.js';
-import { newest, widen } from '../search/arrival.js';
+import { newest } from '../search/arrival.js';
+import { concernsOneFolder, plainMatches } from '../search/server.js';
 import { fetchSummaries, type Summary } from '../summary.js';
 import { Conversation, THREAD_FIELDS } from './conversation.js';
 
 const MAX_IDS = 500;
 /** Messages looked at in one folder. */
 const MAX_CANDIDATES = 1_000;
-/** Where the server cannot search by id, mail from this long before and after the message is linked here. */
-const LOCAL_WINDOW_DAYS = 180;
 /** Yahoo takes about 1,000 bytes in a command, and Dovecot 64 KB. */
 const SHORT_COMMAND = 800;
 const LONG_COMMAND = 7_000;
@@ -21,7 +20,8 @@ const LONG_COMMAND = 7_000;
 /** Why some of the conversation may be missing. */
 export type ThreadGap =
   | { readonly kind: 'too-long' }
-  | { readonly kind: 'failed'; readonly folder: string; readonly error: CommandError }
+  | { readonly kind: 'server-limit' | 'unreadable'; readonly folder: string }
+  | { readonly kind: 'failed'; readonly folder: string; readonly error: unknown }
   | { readonly kind: 'window'; readonly folder: string; readonly examined: number; readonly of: number };
 
 interface Source {
@@ -75,10 +75,12 @@ export class Gatherer {
       }
       const taken = unseen.slice(Math.max(0, unseen.length - room));
       for (const uid of taken) source.seenUids.add(uid);
-      for (const summary of await fetchSummaries(view, taken, THREAD_FIELDS))
-        this.conversation.consider(summary);
+      const summaries = await fetchSummaries(view, taken, THREAD_FIELDS);
+      for (const summary of summaries) this.conversation.consider(summary);
+      if (summaries.some(({ envelope }) => !envelope))
+        this.gaps.push({ kind: 'unreadable', folder: view.place.name });
     } catch (error) {
-      if (!(error instanceof CommandError)) throw error;
+      if (!concernsOneFolder(error)) throw error;
       source.exhausted = true;
       this.gaps.push({ kind: 'failed', folder: source.folder.name, error });
     }
@@ -98,6 +100,7 @@ export class Gatherer {
     try {
       const batches = inBatches(terms, view.searchesWell ? LONG_COMMAND : SHORT_COMMAND);
       const results = await Promise.all(batches.map((anyOf) => view.search({ anyOf })));
+      this.#noteLimit(view, results);
       return [...new Set(results.flatMap(({ uids }) => uids))].toSorted((a, b) => a - b);
     } catch (error) {
       if (!(error instanceof CommandError)) throw error;
@@ -107,19 +110,26 @@ export class Gatherer {
     }
   }
 
+  /** Where the server cannot search by id, the mail that arrived around the first message is linked here. */
   async #window(view: FolderView, source: Source): Promise<number[]> {
     source.exhausted = true;
-    const middle = (this.first.arrived ?? new Date()).getTime();
-    const reach = LOCAL_WINDOW_DAYS * 24 * HOUR;
-    const period =
-      view.exists > MAX_CANDIDATES
-        ? { since: new Date(middle - reach), before: new Date(middle + reach) }
-        : {};
-    const uids = await newest(view, await view.searchSorted(widen(period)), MAX_CANDIDATES);
-    if (uids.length < view.exists) {
-      this.gaps.push({ kind: 'window', folder: view.place.name, examined: uids.length, of: view.exists });
+    if (view.exists <= MAX_CANDIDATES) {
+      const all = await plainMatches(view, {});
+      this.#noteLimit(view, [all]);
+      return [...all.uids];
     }
+    const day = utcDay((this.first.arrived ?? new Date()).getTime());
+    const earlier = await view.searchSorted({ before: day });
+    const later = await view.searchSorted({ since: day });
+    this.#noteLimit(view, [earlier, later]);
+    const after = later.uids.slice(0, MAX_CANDIDATES - Math.min(earlier.uids.length, MAX_CANDIDATES / 2));
+    const uids = [...(await newest(view, earlier, MAX_CANDIDATES - after.length)), ...after];
+    this.gaps.push({ kind: 'window', folder: view.place.name, examined: uids.length, of: view.exists });
     return uids;
+  }
+
+  #noteLimit({ place }: FolderView, results: readonly Matches[]): void {
+    if (results.some(({ partial }) => partial)) this.gaps.push({ kind: 'server-limit', folder: place.name });
   }
 }
 

@@ -3,8 +3,8 @@ import type { Mailbox } from '../../mailbox.js';
 import { readBodies } from '../content/body.js';
 import type { Text } from '../content/text.js';
 import { findMessage, type MessageRef } from '../message.js';
-import { newestFirst, type Summary } from '../summary.js';
-import { THREAD_FIELDS } from './conversation.js';
+import type { Summary } from '../summary.js';
+import { inOrder, THREAD_FIELDS } from './conversation.js';
 import { Gatherer, type ThreadGap } from './gather.js';
 
 const MAX_MESSAGES = 200;
@@ -38,8 +38,8 @@ export async function readThread(mailbox: Mailbox, ref: MessageRef): Promise<Thr
     const folders = [...new Set([own, ...usual])];
     await gatherer.gather(home, folders);
 
-    const all = gatherer.conversation.members.toSorted(newestFirst);
-    const members = all.slice(0, MAX_MESSAGES).toReversed();
+    const all = inOrder(gatherer.conversation.members);
+    const members = all.slice(-MAX_MESSAGES);
     const bodies = new Map<Summary, Text>();
     for (const folder of folders) {
       const held = members.filter(({ place }) => place.name === folder.name);

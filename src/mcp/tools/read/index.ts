@@ -4,7 +4,9 @@ import { getMessage } from './get-message.js';
 import { getThread } from './get-thread.js';
 import { listFolders } from './list-folders.js';
 import { listMessages } from './list-messages.js';
+import { saveAttachment } from './save-attachment.js';
 import { searchMessages } from './search-messages.js';
+import { triage } from './triage.js';
 
 export const READ_TOOLS: readonly Tool[] = [
   listFolders,
@@ -13,4 +15,6 @@ export const READ_TOOLS: readonly Tool[] = [
   getMessage,
   getAttachment,
   getThread,
+  triage,
+  saveAttachment,
 ];

@@ -1,10 +1,12 @@
 import { EVERY, MAX_MERGED_ROWS, searchEverywhere } from '../../../mailbox/read/search/everywhere.js';
 import { searchFolder } from '../../../mailbox/read/search/folder.js';
 import { ToolError, type Audience } from '../../context.js';
+import { lines } from '../../render/format.js';
 import { renderFound } from '../../render/listing.js';
 import { renderMerged } from '../../render/merged.js';
 import { defineTool, READS, type Tool } from '../../tool.js';
 import { listingWords } from '../../wording/listing.js';
+import { searchWords } from '../../wording/search.js';
 import { folder, folderOf, limit, offset, rowsOf } from '../common.js';
 import { FILTER_ARGUMENTS, filtersOf } from '../search-filters.js';
 
@@ -43,7 +45,10 @@ export const searchMessages: Tool = defineTool({
       const found = await context
         .mailbox(input.account)
         .read(async (session) => searchFolder(await session.open(name), { ...request, bodyTimeout }));
-      return renderFound(found, request.offset, true, context, request.filters);
+      return lines(
+        renderFound(found, request.offset, true, context, request.filters),
+        found.wholeWords && context.words(searchWords).wholeWords,
+      );
     }
 
     if (request.offset + request.limit > MAX_MERGED_ROWS)

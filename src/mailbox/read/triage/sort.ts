@@ -1,0 +1,123 @@
+// Sorts mail by what it asks of the person. Every unread message of INBOX is counted in exactly one item.
+import type { Account } from '../../../accounts/account.js';
+import { identityOf, newestFirst, type Summary } from '../summary.js';
+import { inOrder, linksOf } from '../thread/conversation.js';
+import { isAutomatic, isBulk, isRobot, recognizerOf } from './kinds.js';
+
+/** A conversation, or the automated mail of one sender or list. */
+export interface Item {
+  readonly latest: Summary;
+  readonly unread: number;
+  /** The List-Id, where a list's mail is grouped. */
+  readonly list?: string;
+}
+
+export type Section = 'myTurn' | 'theirTurn' | 'personal' | 'automated';
+export type Sections = Readonly<Record<Section, readonly Item[]>>;
+
+export interface Recent {
+  readonly inbox: readonly Summary[];
+  readonly sent: readonly Summary[];
+  /** Put away or deleted: it asks for nothing, but may be the answer to something. */
+  readonly filed: readonly Summary[];
+}
+
+const isUnread = ({ flags }: Summary): boolean => !flags.has('\\seen');
+
+export function sortMail({ inbox, sent, filed }: Recent, account: Account): Sections {
+  const isMe = recognizerOf(account, sent);
+  const inInbox = new Set(inbox);
+  const inSent = new Set(sent);
+  const myIds = new Set(sent.flatMap(({ envelope }) => envelope?.messageId ?? []));
+  const answersMe = ({ envelope }: Summary): boolean =>
+    envelope?.inReplyTo.some((id) => myIds.has(id)) ?? false;
+  const isPersonal = (summary: Summary): boolean =>
+    !isAutomatic(summary) && (!isBulk(summary) || answersMe(summary));
+
+  const awaitsMe = (last: Summary): boolean => {
+    const { from = [], to = [] } = last.envelope ?? {};
+    const isForMe = to.some(isMe) || answersMe(last);
+    return inInbox.has(last) && isForMe && !from.some(isMe) && !last.flags.has('\\answered');
+  };
+  const awaitsThem = (last: Summary): boolean =>
+    inSent.has(last) && (last.envelope?.to.some((address) => !isMe(address) && !isRobot(address)) ?? false);
+
+  // Gmail's All Mail holds a copy of everything, and a list sends the person's own mail back.
+  const held = new Set([...inbox, ...sent].map(identityOf));
+  const sentCopies = new Set(sent.map(identityOf));
+  const others = filed.filter((summary) => !held.has(identityOf(summary)));
+  const sections: Record<Section, Item[]> = { myTurn: [], theirTurn: [], personal: [], automated: [] };
+  for (const conversation of conversationsOf([...inbox, ...sent, ...others].filter(isPersonal))) {
+    const messages = inOrder(conversation);
+    const unread = messages.filter((summary) => inInbox.has(summary) && isUnread(summary));
+    const last = messages.findLast((summary) => inSent.has(summary) || !sentCopies.has(identityOf(summary)));
+    const lastUnread = unread.at(-1);
+    if (last && awaitsMe(last)) {
+      sections.myTurn.push({ latest: last, unread: unread.length });
+      continue;
+    }
+    if (last && awaitsThem(last)) sections.theirTurn.push({ latest: last, unread: 0 });
+    if (lastUnread) sections.personal.push({ latest: lastUnread, unread: unread.length });
+  }
+  sections.automated = bySender(inbox.filter((summary) => isUnread(summary) && !isPersonal(summary)));
+  for (const items of Object.values(sections)) items.sort(mostPressingFirst);
+  return sections;
+}
+
+function mostPressingFirst(a: Item, b: Item): number {
+  const presses = ({ latest, unread }: Item): number => Number(unread > 0 || latest.flags.has('\\flagged'));
+  return presses(b) - presses(a) || newestFirst(a.latest, b.latest);
+}
+
+/** The groups of messages that share an id, directly or through others. */
+function conversationsOf(messages: readonly Summary[]): Summary[][] {
+  const links = messages.flatMap((summary) => linksOf(summary).map((id) => ({ id, summary })));
+  const byId = groupBy(links, ({ id }) => id);
+  const left = new Set(messages);
+  const conversations: Summary[][] = [];
+  for (const first of left) {
+    const members = new Set([first]);
+    for (const member of members) {
+      left.delete(member);
+      for (const id of linksOf(member)) {
+        for (const { summary } of byId.get(id) ?? []) members.add(summary);
+        byId.delete(id);
+      }
+    }
+    conversations.push([...members]);
+  }
+  return conversations;
+}
+
+/** A discussion list has many senders, and is then one group under its own name. */
+function bySender(messages: readonly Summary[]): Item[] {
+  const senderOf = ({ envelope }: Summary): string | undefined => envelope?.from[0]?.address.toLowerCase();
+  const listOf = ({ headers }: Summary): string | undefined =>
+    headers?.get('list-id')?.replace(/^[^<]*<|>\s*$/g, '');
+  const sharedLists = new Set(
+    [...groupBy(messages, listOf)]
+      .filter(([, posts]) => new Set(posts.map(senderOf)).size > 1)
+      .map(([list]) => list),
+  );
+  const sharedListOf = (summary: Summary): string | undefined =>
+    sharedLists.has(listOf(summary)) ? listOf(summary) : undefined;
+  const groups = groupBy(
+    messages.toSorted(newestFirst),
+    (summary) => sharedListOf(summary) ?? senderOf(summary),
+  );
+  return [...groups.values()].flatMap(([latest, ...older]) =>
+    latest ? { latest, unread: older.length + 1, list: sharedListOf(latest) } : [],
+  );
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+function groupBy<Key, Value>(values: readonly Value[], keyOf: (value: Value) => Key): Map<Key, Value[]> {
+  const groups = new Map<Key, Value[]>();
+  for (const value of values) {
+    const key = keyOf(value);
+    const group = groups.get(key) ?? [];
+    group.push(value);
+    groups.set(key, group);
+  }
+  return groups;
+}

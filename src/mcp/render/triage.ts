@@ -1,0 +1,94 @@
+import { dayOf } from '../../mailbox/calendar.js';
+import { hasAttachment } from '../../mailbox/read/summary.js';
+import type { Item, Section } from '../../mailbox/read/triage/sort.js';
+import type { Survey, Triage } from '../../mailbox/read/triage/triage.js';
+import type { Audience, Context } from '../context.js';
+import { explain } from '../failures/explain.js';
+import { listingWords } from '../wording/listing.js';
+import { triageWords } from '../wording/triage.js';
+import { cell, formatAddresses, formatTime, lines, quoted, quotedList } from './format.js';
+import { formatPlace } from './listing.js';
+import { cleanLine, fence } from './untrusted.js';
+
+const SECTIONS: readonly Section[] = ['myTurn', 'theirTurn', 'personal', 'automated'];
+/** With no limit given, a section has this many rows, and more only to show what is unread. */
+const USUAL_ROWS = 10;
+const UNREAD_ROWS = 40;
+const SUBJECT_CHARS = 80;
+
+export function renderTriage(
+  triage: Triage,
+  since: Date,
+  limit: number | undefined,
+  context: Context,
+): string {
+  const words = context.words(triageWords);
+  const { timezone } = context.settings;
+  const { sections, surveys, failures, olderUnread } = triage;
+  return lines(
+    words.title(dayOf(since, timezone), timezone, quotedList(surveys.map(({ place }) => place.name))),
+    ...surveys.map((survey) => formatGaps(survey, context)),
+    ...failures.map(({ folder, error }) =>
+      context.words(listingWords).notSearched(quoted(folder), explain(error, context)),
+    ),
+    !surveys.some(({ place }) => place.role === 'sent') && words.noSent,
+    olderUnread > 0 && words.olderUnread(olderUnread),
+    SECTIONS.some((section) => sections[section].length > 0) && words.columns,
+    ...SECTIONS.map((section) => formatSection(words.sections[section], sections[section], limit, context)),
+  );
+}
+
+function formatGaps(
+  { place, messages, examined, of, back, serverLimit }: Survey,
+  audience: Audience,
+): string {
+  const words = audience.words(listingWords);
+  const folder = quoted(place.name);
+  const unreadable = messages.filter(({ envelope }) => !envelope).length;
+  return lines(
+    examined < of &&
+      audience.words(triageWords).window(folder, examined, of, formatTime(back, audience.settings.timezone)),
+    serverLimit && `${folder}: ${words.serverLimit}`,
+    unreadable > 0 && `${folder}: ${words.unreadable(unreadable)}`,
+  );
+}
+
+function formatSection(
+  name: string,
+  items: readonly Item[],
+  limit: number | undefined,
+  audience: Audience,
+): string {
+  const words = audience.words(triageWords);
+  const [first] = items;
+  if (!first) return `${name}: ${words.none}.`;
+  const toLastUnread = items.findLastIndex(({ unread }) => unread > 0) + 1;
+  const shown = items.slice(0, limit ?? Math.min(Math.max(toLastUnread, USUAL_ROWS), UNREAD_ROWS));
+  return lines(
+    `${name}: ${words.heading(items.length, formatPlace(first.latest.place))}.`,
+    fence(lines(...shown.map((item) => formatItem(item, audience))), audience.words(listingWords).fenceLabel),
+    shown.length < items.length && words.more(items.length - shown.length),
+  );
+}
+
+function formatItem({ latest, unread, list }: Item, audience: Audience): string {
+  const words = { ...audience.words(listingWords), triage: audience.words(triageWords) };
+  const { uid, arrived, envelope, flags, place } = latest;
+  if (!envelope) return `${uid} | ${words.unreadableRow}`;
+  const marks = [
+    unread > 0 && (unread > 1 ? words.triage.unread(unread) : words.marks.unread),
+    flags.has('\\flagged') && words.marks.flagged,
+    hasAttachment(latest) && words.marks.attachment,
+  ];
+  const person =
+    place.role === 'sent'
+      ? `${words.to} ${formatAddresses(envelope.to, 1)}`
+      : formatAddresses(envelope.from, 1);
+  return [
+    uid,
+    formatTime(arrived, audience.settings.timezone),
+    marks.filter(Boolean).join(',') || '-',
+    list ? `${words.triage.list} ${cell(list, 100)}` : person || '-',
+    cleanLine(envelope.subject, SUBJECT_CHARS) || words.noSubject,
+  ].join(' | ');
+}
