@@ -47,8 +47,9 @@ function journal() {
   };
 }
 
-/** Ways to call the server at `url`. */
-export function calling(t, url) {
+/** Ways to call a server, over loopback even if it listens on every interface. */
+function calling(t, listening) {
+  const url = listening.replace('//0.0.0.0:', '//127.0.0.1:');
   /** A request whose body the test writes. `answer` gives `{ status, headers, text }`. */
   const begin = ({ method = 'POST', path = '/mcp', headers, agent = false } = {}) => {
     const request = httpRequest(url, { method, path, agent, headers: { ...MCP_HEADERS, ...headers } });

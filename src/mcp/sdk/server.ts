@@ -1,5 +1,6 @@
 // The one adapter to the MCP SDK. Its own tool registry is not used: it drops unknown arguments, and answers
 // a switched-off tool with a protocol error.
+import { setMaxListeners } from 'node:events';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
   CallToolRequestSchema,
@@ -46,6 +47,8 @@ export function createServer(audience: Audience, observe: CallObserver): Server 
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(audience) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    // A call may wait on many mailboxes at once, and past ten Node would put a warning into the log.
+    setMaxListeners(0, signal);
     const progressToken = params._meta?.progressToken;
     const channel: Channel = {
       signal,

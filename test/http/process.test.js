@@ -1,0 +1,115 @@
+// The server as an operator sees it: its log, and how it stops.
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { test } from 'node:test';
+import { describeFault } from '#dist/mcp/log.js';
+import { startFakeImap } from '../fakes/imap/index.js';
+import { HEADER_AUTH, rpc, spawnHttp, startHttp, toolCall } from '../support/http.js';
+import { mail } from '../support/mail.js';
+import { createMailbox } from '../support/mailbox.js';
+import { MAIN, scratchDirectory } from '../support/mcp.js';
+import { run } from '../support/run.js';
+
+async function fake(t, options) {
+  const server = await startFakeImap(options);
+  t.after(() => server.stop());
+  return server;
+}
+
+test('the log is JSON on stderr with no secret or mail text, and nothing is written to disk', async (t) => {
+  const server = await fake(t, { authenticate: ({ password }) => /^(secret|hush-password)$/.test(password) });
+  const box = await createMailbox(server, { user: 'hush-login' });
+  const uid = await box.append('INBOX', mail({ subject: 'hush-subject', text: 'hush-body' }));
+  await box.close();
+  const HOME = scratchDirectory();
+  const http = await spawnHttp(t, { server, args: [HEADER_AUTH], env: { HOME } });
+
+  const { ok, fails } = await http.connect({ authorization: 'hush-login:hush-password' });
+  assert.match(await ok('get_message', { uid }), /hush-body/);
+  await fails('list_messages', { folder: 'hush-folder' });
+  await fails('hush-tool');
+  await (await http.connect({ authorization: 'hush-login:hush-wrong' })).fails('list_folders');
+  await http.send('hush-json', { path: '/mcp?hush-query' });
+  await http.send('', { path: '/hush-path' });
+  await http.send('', { headers: { host: 'hush-host' } });
+  http.kill('SIGINT');
+
+  assert.deepEqual(await http.exited, { status: 0, stdout: '' });
+  assert.doesNotMatch(JSON.stringify(http.logs), /hush/);
+  assert.deepEqual(
+    http.logs.filter(({ event }) => event === 'call').map((call) => [call.tool, call.mailboxes, call.ok]),
+    [
+      ['get_message', 'headers', true],
+      ['list_messages', 'headers', false],
+      ['(unknown)', 'headers', false],
+      ['list_folders', 'headers', false],
+    ],
+  );
+  const { request } = await http.logged('call');
+  const { method, path, status, peer } = http.logs.find(
+    (entry) => entry.event === 'request' && entry.request === request,
+  );
+  assert.deepEqual([method, path, status, peer], ['POST', '/mcp', 200, '127.0.0.1']);
+  assert.deepEqual(readdirSync(HOME), []);
+});
+
+test('many logins at once put no warning into the log', async (t) => {
+  const server = await fake(t);
+  const http = await spawnHttp(t, { server, args: [HEADER_AUTH] });
+  const accounts = Array.from({ length: 16 }, (_, index) => [
+    `x-mail-account-${index}`,
+    `user${index}:secret`,
+  ]);
+  const { ok } = await http.connect(Object.fromEntries(accounts));
+  assert.equal((await ok('list_accounts', { check: true })).match(/login OK/g).length, 16);
+  http.kill('SIGTERM');
+  assert.equal((await http.exited).status, 0);
+});
+
+test('a fault is logged by its place, without its message', () => {
+  const { error, stack } = describeFault(new TypeError('hush\n    at hush (subject)'));
+  assert.equal(error, 'TypeError');
+  assert.match(stack, /process\.test\.js:\d+/);
+  assert.doesNotMatch(stack, /hush/);
+  assert.deepEqual(describeFault('hush'), { error: 'string' });
+});
+
+test('on SIGTERM a call under way finishes, new ones are turned away, and IMAP is logged out of', async (t) => {
+  const server = await fake(t);
+  const http = await spawnHttp(t, { server, box: { user: 'ann' } });
+  let proceed;
+  const { triggered } = server.fault({ match: /^LIST/, wait: new Promise((resolve) => (proceed = resolve)) });
+  const answer = http.send(toolCall('list_folders'));
+  await triggered;
+
+  http.kill('SIGTERM');
+  assert.equal((await http.logged('stopping')).requests, 1);
+  assert.equal((await http.send(rpc('ping'))).status, 503);
+  assert.equal((await http.send('', { method: 'GET', path: '/healthz' })).status, 503);
+  proceed();
+  assert.match((await answer).text, /INBOX/);
+  assert.equal((await http.exited).status, 0);
+  assert.equal((await http.logged('stopped')).unfinished, 0);
+  await server.allClosed();
+  assert.equal(server.commands.at(-1).name, 'LOGOUT');
+});
+
+test('a call that outlasts the grace time is cut, and counted', async (t) => {
+  const server = await fake(t);
+  const http = await startHttp(t, { server, box: { user: 'ann' }, limits: { graceTime: 10 } });
+  const { triggered } = server.fault({ match: /^LIST/, hang: true });
+  const cut = assert.rejects(http.send(toolCall('list_folders')), { code: 'ECONNRESET' });
+  await triggered;
+  await http.stop();
+  await cut;
+  assert.equal((await http.logged('stopped')).unfinished, 1);
+  await server.allClosed();
+});
+
+test('with no mail server declared it refuses to start', async () => {
+  const { status, stderr } = await run(process.execPath, [MAIN, '--transport=http', '--addr=127.0.0.1:0'], {
+    env: { HOME: scratchDirectory() },
+  });
+  assert.equal(status, 2);
+  assert.match(stderr, /--server/);
+});
