@@ -8,6 +8,7 @@ export type ChangeProblem =
   | { readonly kind: 'folder-read-only'; readonly folder: string }
   | { readonly kind: 'folder-name-invalid'; readonly name: string }
   | { readonly kind: 'flag-not-kept'; readonly folder: string; readonly mark: Mark }
+  | { readonly kind: 'label-protected'; readonly folder: string }
   | { readonly kind: 'move-unsupported' }
   | { readonly kind: 'move-ignored'; readonly folder: string }
   | { readonly kind: 'same-folder'; readonly folder: string }

@@ -30,21 +30,29 @@ export function markOne(
 export function moveToFolder(mailbox: Mailbox, ref: MessageRef, toFolder: string): Promise<Move> {
   return mailbox.change(async (session) => {
     const to = await session.destination(toFolder);
-    return moveOne(session, await session.openWritable(ref.folder, ref.uidValidity), ref.uid, to);
+    return moveOne(session, ref, to);
   });
 }
 
 export function moveToTrash(mailbox: Mailbox, ref: MessageRef): Promise<Move> {
   return mailbox.change(async (session) => {
     const trash = await session.destination((await session.directory()).require('trash'));
-    const folder = await session.openWritable(ref.folder, ref.uidValidity);
-    if (folder.place.name !== trash.name) return moveOne(session, folder, ref.uid, trash);
-    if (!(await folder.has(ref.uid))) throw missing(folder, ref.uid);
-    throw new ChangeError({ kind: 'already-in-trash', folder: trash.name });
+    return moveOne(session, ref, trash);
   });
 }
 
-export async function moveOne(
+export function moveOne(session: ChangeSession, ref: MessageRef, destination: MailFolder): Promise<Move> {
+  return session.inTurn(async () => {
+    const folder = await session.openWritable(ref.folder, ref.uidValidity);
+    if (destination.role !== 'trash' || folder.place.name !== destination.name) {
+      return moveFrom(session, folder, ref.uid, destination);
+    }
+    if (!(await folder.has(ref.uid))) throw missing(folder, ref.uid);
+    throw new ChangeError({ kind: 'already-in-trash', folder: destination.name });
+  });
+}
+
+async function moveFrom(
   session: ChangeSession,
   folder: WritableFolder,
   uid: number,

@@ -1,3 +1,4 @@
+import { removeInvisible } from '../../mime/invisible.js';
 import { encodeFolderName } from '../../protocol/imap/folder-name.js';
 import type { Folder } from '../../protocol/imap/index.js';
 import { assignRoles, foldName, type MailFolder } from '../folders/roles.js';
@@ -34,7 +35,11 @@ function levelsOf(name: string, delimiter: string | undefined): string[] {
   const levels = delimiter ? path.replaceAll(delimiter, '/').split('/') : [path];
   const trimmed = levels.map((level) => level.trim());
   // `%` and `*` are LIST's wildcards, and a server that keeps folders as files may follow dots and a tilde.
-  if (path.startsWith('~') || trimmed.some((level) => /^\.{0,2}$|[%*\p{Cc}]/u.test(level))) {
+  if (
+    path.startsWith('~') ||
+    removeInvisible(path) !== path ||
+    trimmed.some((level) => /^\.{0,2}$|[%*\p{Cc}]/u.test(level))
+  ) {
     throw new ChangeError({ kind: 'folder-name-invalid', name });
   }
   return trimmed;

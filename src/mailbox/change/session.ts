@@ -1,13 +1,18 @@
 import { LimitError } from '../../protocol/errors.js';
+import type { Traits } from '../connection/traits.js';
 import { MailboxError } from '../errors.js';
 import type { FolderView, Place } from '../folders/folder-view.js';
 import { isAggregate, type MailFolder } from '../folders/roles.js';
 import { Session } from '../session.js';
 import { ChangeError } from './errors.js';
+import { isBin } from './labels.js';
 import { planFolder, type Creation } from './new-folder.js';
 import { WritableFolder } from './writable-folder.js';
 
 const FLAGS_WHEN_STORED = { drafts: ['\\Draft', '\\Seen'], sent: ['\\Seen'] } as const;
+
+/** For each mailbox, the end of the last work that `inTurn` was given. */
+const turns = new WeakMap<Traits, Promise<unknown>>();
 
 /** Where a message now is. Not every server tells the UID. */
 export interface Stored {
@@ -30,11 +35,29 @@ export class ChangeSession extends Session {
     const opened = await this.link.run((client, options) => client.select(folder, options));
     const view = new WritableFolder(
       { link: this.link, folder, opened },
-      { destination: (to) => this.destination(to), isStillOpen: () => opening === this.#openings },
+      {
+        destination: (to) => this.destination(to),
+        protectedLabels: () => this.#protectedLabels(),
+        isStillOpen: () => opening === this.#openings,
+      },
     );
     view.checkUidValidity(uidValidity);
     if (opened.readOnly) throw new ChangeError({ kind: 'folder-read-only', folder: folder.name });
     return view;
+  }
+
+  /**
+   * Runs work that moves messages after this mailbox's earlier such work. Models call tools in parallel, and two
+   * moves at once could both copy one message, or each take the other's effect for its own. Never nest it.
+   */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const { traits } = this.link;
+    const result = (turns.get(traits) ?? Promise.resolve()).then(work);
+    turns.set(
+      traits,
+      Promise.allSettled([result]).then(() => undefined),
+    );
+    return result;
   }
 
   /** The folder meant, if policy lets its messages be changed or taken out. */
@@ -42,9 +65,7 @@ export class ChangeSession extends Session {
     const folder = await this.destination(wanted);
     if (!isAggregate(folder)) return folder;
     // Gmail's All Mail holds the messages of every protected folder but Trash and Spam.
-    const { visible } = await this.directory();
-    const isShown = ({ role }: MailFolder): boolean => role !== 'trash' && role !== 'junk';
-    if (!visible.some((other) => isShown(other) && this.link.policy.isProtected(other))) return folder;
+    if ((await this.#protectedLabels()).length === 0) return folder;
     throw new MailboxError({ kind: 'folder-protected', name: folder.name });
   }
 
@@ -80,5 +101,10 @@ export class ChangeSession extends Session {
     // Many mail programs show only subscribed folders, but the folder exists either way.
     await this.link.run((client, options) => client.subscribe(folder, options)).catch(() => undefined);
     return creation;
+  }
+
+  async #protectedLabels(): Promise<MailFolder[]> {
+    const { visible } = await this.directory();
+    return visible.filter((folder) => !isBin(folder) && this.link.policy.isProtected(folder));
   }
 }

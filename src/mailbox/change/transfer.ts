@@ -4,7 +4,7 @@ import type { CopyResult } from '../../protocol/imap/index.js';
 import type { Place } from '../folders/folder-view.js';
 import { isAggregate, type MailFolder } from '../folders/roles.js';
 import { ChangeError, type Originals } from './errors.js';
-import { existing, keepsFlag, verifying, type Selection } from './selection.js';
+import { currentFlags, existing, keepsFlag, verifying, type Selection } from './selection.js';
 
 const DELETED = '\\Deleted';
 
@@ -42,21 +42,25 @@ async function move(selection: Selection, wanted: readonly number[], to: MailFol
   const uids = isUnchecked ? wanted : await existing(selection, wanted);
   const result = await link
     .run((client, options) => client.move(uids, to, options))
-    .catch((error: unknown) => rethrowFailedMove(selection, uids, error));
+    .catch((error: unknown) => afterFailedMove(selection, uids, error));
+  if (!result) return nothingMoved(to);
   if (result.uids.size > 0 || uids.length === 0) return transferOf(to, result, [...result.uids.keys()]);
   const moved = await verifying('UID MOVE', movedUnreported(selection, uids, isUnchecked));
   return transferOf(to, result, moved);
 }
 
-/** A refused MOVE of several messages may have moved some of them (RFC 6851 §3.3). */
-async function rethrowFailedMove(
+/** Rethrows, unless the refusal only means that there was no such message. Some servers say NO to that. */
+async function afterFailedMove(
   selection: Selection,
   uids: readonly number[],
   error: unknown,
-): Promise<never> {
-  if (!(error instanceof CommandError) || uids.length === 1) throw error;
+): Promise<undefined> {
+  if (!(error instanceof CommandError)) throw error;
   const remaining = await verifying('UID MOVE', existing(selection, uids));
-  throw remaining.length === uids.length ? error : new OutcomeUnknownError('UID MOVE', error);
+  if (remaining.length === uids.length) throw error;
+  if (uids.length === 1 && !(await verifying('UID MOVE', hasLostMessages(selection)))) return undefined;
+  // A refused MOVE may have moved some of its messages (RFC 6851 §3.3).
+  throw new OutcomeUnknownError('UID MOVE', error);
 }
 
 /** OK without new UIDs is what servers say of a missing message, and what Outlook.com may say of a moved one. */
@@ -65,16 +69,19 @@ async function movedUnreported(
   uids: readonly number[],
   isUnchecked: boolean,
 ): Promise<readonly number[]> {
-  const { link, folder, opened } = selection;
   const remaining = new Set(await existing(selection, uids));
   // Gmail's All Mail goes on showing a message that has been given a label.
-  if (isAggregate(folder) && remaining.size > 0) return isUnchecked ? [...remaining] : uids;
+  if (isAggregate(selection.folder) && remaining.size > 0) return isUnchecked ? [...remaining] : uids;
   const gone = uids.filter((uid) => !remaining.has(uid));
   if (!isUnchecked || gone.length === 0) return gone;
-  // It is not there now. It was there before only if the folder has since lost a message.
+  return (await hasLostMessages(selection)) ? gone : [];
+}
+
+/** Since it was opened. If not, a message that is not there now was not there before either. */
+async function hasLostMessages({ link, folder, opened }: Selection): Promise<boolean> {
   const now = await link.run((client, options) => client.select(folder, options));
   const arrived = (now.uidNext ?? 0) - (opened.uidNext ?? 0);
-  return now.exists < opened.exists + arrived ? gone : [];
+  return now.exists < opened.exists + arrived;
 }
 
 async function copyAndRemove(
@@ -85,7 +92,10 @@ async function copyAndRemove(
   const { link, opened } = selection;
   // Mail that arrives between the steps could otherwise take a UID that was not copied.
   const asked = wanted.filter((uid) => uid < (opened.uidNext ?? Infinity));
-  const result = await link.run((client, options) => client.copy(asked, to, options));
+  const result = await link
+    .run((client, options) => client.copy(asked, to, options))
+    .catch((error: unknown) => afterFailedCopy(selection, asked, error));
+  if (!result) return nothingMoved(to);
   // COPY is all or nothing (RFC 9051 §6.4.7), so without COPYUID its OK covers every message that exists.
   const uids =
     result.uids.size > 0 ? [...result.uids.keys()] : await verifying('UID COPY', existing(selection, asked));
@@ -103,7 +113,26 @@ async function copyAndRemove(
   await link
     .run((client, options) => client.expunge(uids, options))
     .catch(stoppedWith('flagged', 'maybe-gone'));
-  return copied;
+
+  // Dovecot answers OK and keeps the message where the login lacks the right to expunge.
+  const [kept] = (await currentFlags(selection, uids).catch(() => undefined))?.values() ?? [];
+  if (!kept || isAggregate(selection.folder)) return copied;
+  const originals = kept.has(DELETED.toLowerCase()) ? 'flagged' : 'untouched';
+  throw new ChangeError({ kind: 'move-unfinished', copied, originals });
+}
+
+/** Rethrows, unless the refusal only means that there was no such message. */
+async function afterFailedCopy(
+  selection: Selection,
+  uids: readonly number[],
+  error: unknown,
+): Promise<undefined> {
+  if (error instanceof CommandError && (await existing(selection, uids)).length === 0) return undefined;
+  throw error;
+}
+
+function nothingMoved(to: MailFolder): Transfer {
+  return transferOf(to, { uidValidity: undefined, uids: new Map() }, []);
 }
 
 function transferOf({ name, role }: MailFolder, result: CopyResult, uids: readonly number[]): Transfer {

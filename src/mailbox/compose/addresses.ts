@@ -79,7 +79,7 @@ export function replyRecipients(
   const isOwn = from.some((sender) => identity.owns(sender));
   const choices = isOwn ? [to, replyTo, cc] : [replyTo, from];
   // A note to oneself is answered to oneself.
-  const main = choices.map(others).find(({ length }) => length > 0) ?? to;
+  const main = choices.map(others).find(({ length }) => length > 0) ?? (isOwn ? to : []);
   return { to: adopt(main), cc: toAll ? adopt(others([...to, ...cc])) : [] };
 }
 

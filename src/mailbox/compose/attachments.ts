@@ -93,10 +93,15 @@ function tooLarge(): PrepareError {
 
 /** Node's decoder skips what it does not know, which would turn plain text into a damaged file. */
 function decodeBase64(text: string): Buffer {
-  const symbols = text.replace(/\s+/g, '').replace(/==?$/, '');
-  if (/[^\w+/-]/.test(symbols) || symbols.length % 4 === 1)
-    throw new PrepareError({ kind: 'base64-invalid' });
-  return Buffer.from(symbols, 'base64');
+  const symbols = text
+    .split('\n')
+    .map((line) => line.trim())
+    .join('')
+    .replace(/==?$/, '');
+  const bytes = Buffer.from(symbols, 'base64');
+  const isExact = bytes.toString('base64url') === symbols.replaceAll('+', '-').replaceAll('/', '_');
+  if (!isExact) throw new PrepareError({ kind: 'base64-invalid' });
+  return bytes;
 }
 
 export function filenameOf(part: Part): string {

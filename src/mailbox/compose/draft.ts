@@ -1,9 +1,9 @@
 import { composeMessage, createMessageId } from '../../mime/compose/index.js';
+import type { Envelope } from '../../mime/types.js';
 import { moveOne, withUid } from '../change/message.js';
 import type { ChangeSession, Stored } from '../change/session.js';
 import type { MailFolder } from '../folders/roles.js';
 import type { Mailbox } from '../mailbox.js';
-import type { MessageRef } from '../read/message.js';
 import { filenameOf } from './attachments.js';
 import type { DraftRef, OldDraft } from './old-draft.js';
 import { prepareIn } from './prepare.js';
@@ -19,6 +19,8 @@ export interface Replaced {
 
 export interface SavedDraft extends Stored {
   readonly message: PreparedMessage;
+  /** The message whose headers chose the recipients. */
+  readonly answered: Envelope | undefined;
   readonly replaced: Replaced | undefined;
 }
 
@@ -31,7 +33,7 @@ export function saveDraft(
   return mailbox.change(async (session) => {
     const drafts = await session.destination((await session.directory()).require('drafts'));
     const trash = options.replaces && (await reachableTrash(session, drafts));
-    const { message, old } = await prepareIn(session, mailbox, request, options);
+    const { message, old, original } = await prepareIn(session, mailbox, request, options);
 
     const { address } = message.from;
     const messageId = createMessageId(address.slice(address.lastIndexOf('@') + 1));
@@ -43,14 +45,15 @@ export function saveDraft(
     });
     const stored = await withUid(session, await session.append('drafts', raw), messageId);
 
-    if (!old || !trash) return { ...stored, message, replaced: undefined };
+    const answered = original?.kind === 'reply' && !request.to?.length ? original.source.envelope : undefined;
+    if (!old || !trash) return { ...stored, message, answered, replaced: undefined };
     const { ref } = old.source;
-    const fate = await discard(session, ref, trash).then(
-      (trashed) => ({ trashed }),
+    const fate = await moveOne(session, ref, trash).then(
+      ({ to }) => ({ trashed: to }),
       (failure: unknown) => ({ failure }),
     );
     const dropped = request.attachments === undefined ? [] : droppedFrom(old, message);
-    return { ...stored, message, replaced: { uid: ref.uid, fate, dropped } };
+    return { ...stored, message, answered, replaced: { uid: ref.uid, fate, dropped } };
   });
 }
 
@@ -61,11 +64,12 @@ async function reachableTrash(session: ChangeSession, drafts: MailFolder): Promi
   return trash;
 }
 
-async function discard(session: ChangeSession, ref: MessageRef, trash: MailFolder): Promise<Stored> {
-  return (await moveOne(session, await session.openWritable(ref.folder, ref.uidValidity), ref.uid, trash)).to;
-}
-
+/** By name, since a file of the same name is its new version. Each new file stands for only one old one. */
 function droppedFrom({ source }: OldDraft, { attachments }: PreparedMessage): string[] {
-  const names = new Set(attachments.map(({ filename }) => filename));
-  return source.attachments.map(filenameOf).filter((name) => !names.has(name) || name === '');
+  const names = attachments.map(({ filename }) => filename);
+  return source.attachments.map(filenameOf).filter((name) => {
+    const index = names.indexOf(name);
+    if (index >= 0) names.splice(index, 1);
+    return index < 0;
+  });
 }

@@ -6,7 +6,7 @@ import { Attachments } from './attachments.js';
 import { readOldDraft, type DraftRef, type OldDraft } from './old-draft.js';
 import { oneLine } from './one-line.js';
 import { readOriginal, type Original } from './original.js';
-import { quoteIn, withQuote } from './quote.js';
+import { quoteIn, quotesSame, withQuote } from './quote.js';
 import type { Body, ComposeOptions, ComposeRequest, PreparedMessage, Recipients } from './types.js';
 
 /** The stored messages that fill in what a request leaves out. */
@@ -29,7 +29,7 @@ export async function prepareIn(
   { account, settings }: Mailbox,
   request: ComposeRequest,
   { mayReadFiles, replaces }: ComposeOptions & { readonly replaces?: DraftRef },
-): Promise<{ message: PreparedMessage; old: OldDraft | undefined }> {
+): Promise<Basis & { readonly message: PreparedMessage }> {
   const identity = new Identity(account);
   const attachments = new Attachments(session, { mayReadFiles, directory: settings.attachDir });
   const old = replaces && (await readOldDraft(session, replaces, request, attachments));
@@ -50,7 +50,7 @@ export async function prepareIn(
     ...(original?.threading ?? oldThreading),
     ...(original && { original: { ref: original.source.ref, kind: original.kind } }),
   };
-  return { message, old };
+  return { ...basis, message };
 }
 
 function senderHints({ original, old }: Basis): Address[] {
@@ -71,13 +71,19 @@ function recipientsOf(request: ComposeRequest, { original, old }: Basis, identit
 }
 
 async function bodyOf({ text, html }: ComposeRequest, { original, old }: Basis): Promise<Body> {
-  if (old && text === undefined && html === undefined) {
-    return old.quote === undefined ? withQuote(old.body, original?.quote) : old.body;
-  }
-  const body = { text: text || (await textOfHtml(html)), ...(html && { html }) };
+  if (old && text === undefined && html === undefined) return keptBody(old, original?.quote);
+  const body = { text: text?.replace(/\r\n?/g, '\n') || (await textOfHtml(html)), ...(html && { html }) };
   // An edited text may have been copied from the old draft with its quotation.
-  const keptQuote = quoteIn(body.text) === undefined ? old?.quote : undefined;
-  return withQuote(body, original?.quote ?? keptQuote);
+  const written = quoteIn(body.text);
+  if (original) return quotesSame(written, original.quote) ? body : withQuote(body, original.quote);
+  return written === undefined ? withQuote(body, old?.quote) : body;
+}
+
+function keptBody({ body, quote: oldQuote }: OldDraft, quote: string | undefined): Body {
+  if (quote === undefined || quotesSame(oldQuote, quote)) return body;
+  if (oldQuote === undefined) return withQuote(body, quote);
+  // The draft is now about another message. Its HTML would go on quoting the first.
+  return withQuote({ text: body.text.slice(0, -oldQuote.length) }, quote);
 }
 
 async function textOfHtml(html: string | undefined): Promise<string> {

@@ -25,7 +25,7 @@ const PREFIXES = {
 
 /** The first line of a quotation that was written here. */
 const QUOTE_START =
-  /^(?:[^>\n][^\n]* (?:wrote|пишет):\n>|-{10} (?:Forwarded message|Пересланное сообщение) -{10}$)/m;
+  /^(?:(?!>).+ (?:wrote|пишет):\n>|-{10} (?:Forwarded message|Пересланное сообщение) -{10}$)/m;
 
 export function subjectFor(kind: OriginalRef['kind'], original: string): string {
   const { ours, known } = PREFIXES[kind];
@@ -60,6 +60,16 @@ export function quoteIn(text: string): string | undefined {
   const [first = '', ...rest] = quote.split('\n');
   // Answers written between the quoted lines belong to the text that is being replaced.
   return first.startsWith('-') || rest.every((line) => /^(>|$)/.test(line)) ? quote : undefined;
+}
+
+/** By their first lines, which name the message: a model that copies the rest seldom copies it exactly. */
+export function quotesSame(written: string | undefined, quote: string): boolean {
+  const head = (text: string): string =>
+    text
+      .trimEnd()
+      .split('\n', quote.startsWith('-') ? 4 : 2)
+      .join('\n');
+  return written !== undefined && head(written) === head(quote);
 }
 
 export function withQuote(body: Body, quote: string | undefined): Body {

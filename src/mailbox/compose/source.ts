@@ -31,9 +31,19 @@ export async function readSource(folder: FolderView, uid: number): Promise<Sourc
     references: headers.messageIds('references'),
     deliveredTo: DELIVERY_FIELDS.flatMap((field) => headers.addresses(field)),
     content,
-    // A signature would no longer match what it came with.
-    attachments: selectParts(content.structure).attachments.filter(
-      ({ type }) => !type.endsWith('-signature'),
-    ),
+    attachments: filesOf(content.structure),
   };
+}
+
+/** Without what belongs to the old text alone: its signature, and its versions for particular clients. */
+function filesOf(root: Part): Part[] {
+  const signatures = new Set(signaturesIn(root));
+  return selectParts(root).attachments.filter(
+    (part) => !signatures.has(part) && !(part.type.endsWith('-html') && part.filename === undefined),
+  );
+}
+
+/** By their place (RFC 1847 §2.1), since a file that someone attached can have the same type. */
+function signaturesIn({ type, children }: Part): Part[] {
+  return [...(type === 'multipart/signed' ? children.slice(1, 2) : []), ...children.flatMap(signaturesIn)];
 }

@@ -24,6 +24,8 @@ function describe(problem: ChangeProblem, audience: Audience): string {
       return words.nameInvalid(quoted(problem.name));
     case 'flag-not-kept':
       return words.flagNotKept(quoted(problem.folder), problem.mark);
+    case 'label-protected':
+      return `folder_protected: ${words.labelProtected(quoted(problem.folder))}`;
     case 'move-unsupported':
       return words.moveUnsupported;
     case 'move-ignored':

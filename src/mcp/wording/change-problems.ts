@@ -5,9 +5,11 @@ export const changeProblemWords = catalogue(
     folderReadOnly: (folder: string) =>
       `The mail server does not let this login change ${folder}. Nothing was changed.`,
     nameInvalid: (name: string) =>
-      `${name} cannot be a folder's name. Put / between levels, leave none empty, and do without %, *, control characters and a leading ~.`,
+      `${name} cannot be a folder's name. Put / between levels, leave none empty, and do without %, *, invisible characters and a leading ~.`,
     flagNotKept: (folder: string, argument: string) =>
       `The mail server does not keep a change of ${argument} in ${folder}.`,
+    labelProtected: (folder: string) =>
+      `the same message is also in ${folder}, which the folder policy makes read-only, and this would change it there too. Nothing was changed.`,
     moveUnsupported:
       'This mail server offers neither MOVE nor UIDPLUS, so a move would end in an EXPUNGE that also destroys other messages flagged as deleted. Nothing was changed. The person can do this in their mail program.',
     moveIgnored: (folder: string) =>
@@ -31,9 +33,11 @@ export const changeProblemWords = catalogue(
     folderReadOnly: (folder) =>
       `Почтовый сервер не разрешает этому логину менять папку ${folder}. Ничего не изменено.`,
     nameInvalid: (name) =>
-      `${name} не годится как название папки. Разделяйте уровни знаком /, не оставляйте их пустыми и обойдитесь без %, *, управляющих символов и ~ в начале.`,
+      `${name} не годится как название папки. Разделяйте уровни знаком /, не оставляйте их пустыми и обойдитесь без %, *, невидимых символов и ~ в начале.`,
     flagNotKept: (folder, argument) =>
       `Почтовый сервер не сохраняет изменение ${argument} в папке ${folder}.`,
+    labelProtected: (folder) =>
+      `это же письмо лежит и в папке ${folder}, которая по правилам доступа только для чтения, и изменилось бы и там. Ничего не изменено.`,
     moveUnsupported:
       'Этот почтовый сервер не поддерживает ни MOVE, ни UIDPLUS, поэтому перенос закончился бы командой EXPUNGE, которая уничтожит и другие письма с пометкой об удалении. Ничего не изменено. Человек может сделать это в своей почтовой программе.',
     moveIgnored: (folder) =>

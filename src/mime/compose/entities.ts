@@ -18,6 +18,9 @@ export type Entity = readonly Buffer[];
 const MEDIA_TYPE = /^[a-z\d][\w!#$&^.+-]{0,126}\/[a-z\d][\w!#$&^.+-]{0,126}$/;
 const PARAMETER = /^(?!name=|boundary=)[\w-]{1,32}=([\w.+-]{1,64}|"[\w ./:+-]{1,64}")$/i;
 
+/** It belongs to the boundary (RFC 2046 §5.1.1), so a part's last line needs none of its own. */
+const BOUNDARY_LINE_END = Buffer.from('\r\n');
+
 function leaf(fields: string, { encoding, content }: Encoded): Entity {
   return [Buffer.from(`${fields}${field('Content-Transfer-Encoding', [encoding])}\r\n`), content];
 }
@@ -47,7 +50,10 @@ function typeOf({ type: given, content }: OutgoingAttachment): [type: string, pa
     throw new ComposeError('attachments.type', 'malformed');
   }
   // RFC 2045 §6.4 forbids encoding these types. What cannot travel unencoded keeps its bytes and loses its type.
-  if (type.startsWith('multipart/') || (type.startsWith('message/') && !isSevenBit(content))) {
+  if (
+    type.startsWith('multipart/') ||
+    (type.startsWith('message/') && !isSevenBit(Buffer.concat([content, BOUNDARY_LINE_END])))
+  ) {
     return ['application/octet-stream', []];
   }
   const lacksCharset =

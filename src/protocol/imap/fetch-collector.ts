@@ -105,6 +105,7 @@ export class FetchCollector {
     else if (name === 'BODYSTRUCTURE') draft.structure = readStructure(value);
     else if (name === 'X-GM-MSGID') draft.gmailMessageId = asString(value);
     else if (name === 'X-GM-THRID') draft.gmailThreadId = asString(value);
+    else if (name === 'X-GM-LABELS') draft.gmailLabels = asFlags(value);
   }
 
   #readFlags(value: Value): ReadonlySet<string> | undefined {

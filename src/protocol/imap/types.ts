@@ -101,6 +101,8 @@ export interface FetchQuery {
   readonly structure?: boolean;
   /** Ignored on a server without Gmail's extensions. */
   readonly gmailIds?: boolean;
+  /** Only for a server with Gmail's extensions. */
+  readonly gmailLabels?: boolean;
   readonly sections?: readonly Section[];
 }
 
@@ -115,6 +117,8 @@ export interface FetchedMessage {
   /** In decimal: these exceed 2^53. */
   readonly gmailMessageId?: string;
   readonly gmailThreadId?: string;
+  /** In lower case: folders' wire names, and system labels such as `\inbox`. */
+  readonly gmailLabels?: ReadonlySet<string>;
   /** In the order asked. A small one is a view on a network chunk, so copy it before keeping it long. */
   readonly sections: readonly (Buffer | undefined)[];
 }

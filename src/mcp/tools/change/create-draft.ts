@@ -5,6 +5,7 @@ import { explain } from '../../failures/explain.js';
 import { renderNewUid } from '../../render/change.js';
 import { formatAddresses, formatSize, lines, quoted, quotedList } from '../../render/format.js';
 import { formatPlace } from '../../render/listing.js';
+import { senderWarnings } from '../../render/sender.js';
 import { cleanLine, fence } from '../../render/untrusted.js';
 import { defineTool, type Tool } from '../../tool.js';
 import { changeWords } from '../../wording/change.js';
@@ -25,7 +26,7 @@ export const createDraft: Tool = defineTool({
     ...COMPOSE_ARGUMENTS,
     replace_uid: uid
       .optional()
-      .describe('A draft to edit: what you leave out is kept, and it goes to the Trash'),
+      .describe('A draft to edit. Arguments left out keep its values; the old one goes to the Trash'),
   },
 
   async run(input, context) {
@@ -41,6 +42,7 @@ export const createDraft: Tool = defineTool({
     return lines(
       `${words.saved(formatPlace(draft.place))} ${renderNewUid(draft.uid, context)} ${words.notSent}`,
       fence(describe(draft), words.draftLabel),
+      ...(draft.answered ? senderWarnings(draft.answered, context) : []),
       to.length + cc.length + bcc.length === 0 && words.noRecipients,
       draft.replaced && describeReplaced(draft.replaced, context),
     );

@@ -61,6 +61,7 @@ function itemsOf(query: FetchQuery, sections: Sections): string {
     query.internalDate && 'INTERNALDATE',
     query.size && 'RFC822.SIZE',
     query.gmailIds && 'X-GM-MSGID X-GM-THRID',
+    query.gmailLabels && 'X-GM-LABELS',
     ...sections.items(),
     query.envelope && 'ENVELOPE',
     query.structure && 'BODYSTRUCTURE',
