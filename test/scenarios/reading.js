@@ -7,6 +7,8 @@ import { connections } from './reading/connections.js';
 import { failures } from './reading/failures.js';
 import { listings } from './reading/listings.js';
 import { messages } from './reading/messages.js';
+import { policy } from './reading/policy.js';
+import { strangers } from './reading/strangers.js';
 
 /** `startServer` gives a server, which all the scenarios share. */
 export function readingScenarios(name, startServer, manners = {}) {
@@ -30,6 +32,8 @@ export function readingScenarios(name, startServer, manners = {}) {
 
     listings(setUp);
     messages(setUp);
+    strangers(setUp);
+    policy(setUp);
     connections(setUp);
     failures(setUp, () => server, manners);
   });

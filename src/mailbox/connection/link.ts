@@ -1,9 +1,10 @@
 import type { FolderPolicy } from '../../accounts/folder-policy.js';
 import { CommandError } from '../../protocol/errors.js';
 import type { ImapClient } from '../../protocol/imap/index.js';
+import { isNotConnected, requestedPause } from '../../protocol/imap/refusal.js';
 import type { CommandOptions } from '../../protocol/types.js';
 import { MailboxError } from '../errors.js';
-import { checkNotThrottled, requestedPause, throttled } from './throttle.js';
+import { checkNotThrottled, throttled } from './throttle.js';
 import type { Traits } from './traits.js';
 
 /** One job's hold on a connection. Only sessions and their folders have it, so all else goes through policy. */
@@ -36,9 +37,8 @@ export class Link {
 
   /** Microsoft 365 answers any command with BAD when the trouble is with the whole account. */
   #interpret(error: CommandError): Error {
-    if (/authenticated but not connected/i.test(error.text))
-      return new MailboxError({ kind: 'not-connected' });
-    const pause = requestedPause(error.text);
+    if (isNotConnected(error)) return new MailboxError({ kind: 'not-connected' });
+    const pause = requestedPause(error);
     if (pause === undefined) return error;
     this.traits.throttledUntil = Date.now() + pause;
     return throttled(pause);

@@ -1,10 +1,10 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Account } from '../../accounts/account.js';
 import { LoginError } from '../../protocol/errors.js';
+import { requestedPause } from '../../protocol/imap/refusal.js';
 import type { Credential, Endpoint } from '../../protocol/types.js';
 import { AccessError, type Service } from '../errors.js';
 import { RecentMap } from '../recent-map.js';
-import { requestedPause } from './throttle.js';
 
 const FIRST_PAUSE = 15_000;
 const LONGEST_PAUSE = 15 * 60_000;
@@ -92,7 +92,7 @@ export class Logins {
 
 function afterRefusal(error: LoginError, strikes: number): Refused {
   if (error.reason === 'temporary') {
-    return { error, strikes, retryAt: Date.now() + (requestedPause(error.text) ?? PAUSE_AFTER_OUTAGE) };
+    return { error, strikes, retryAt: Date.now() + (requestedPause(error) ?? PAUSE_AFTER_OUTAGE) };
   }
   const pause = Math.min(FIRST_PAUSE * 2 ** strikes, LONGEST_PAUSE);
   return { error, strikes: strikes + 1, retryAt: Date.now() + pause };

@@ -2,14 +2,6 @@
 import { MailboxError } from '../errors.js';
 import type { Traits } from './traits.js';
 
-const LONGEST_THROTTLE = 15 * 60_000;
-
-/** The milliseconds that a refusal asks for, if it is a throttling one. */
-export function requestedPause(refusal: string): number | undefined {
-  const backoff = /throttled\. Suggested Backoff Time: (\d+)/i.exec(refusal)?.[1];
-  return backoff === undefined ? undefined : Math.min(Number(backoff), LONGEST_THROTTLE);
-}
-
 export function throttled(pause: number): MailboxError {
   return new MailboxError({ kind: 'throttled', seconds: Math.ceil(pause / 1000) });
 }

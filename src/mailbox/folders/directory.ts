@@ -44,9 +44,14 @@ export class FolderDirectory {
 
     if ([...this.#blocked].some(isNamed)) throw new MailboxError({ kind: 'folder-blocked', name });
 
+    // A role word counts only as a whole word, or `sent` would find "Presentations" where there is no Sent.
+    const holdsName = (spelling: string): boolean =>
+      role
+        ? ` ${spelling.replace(/[^\p{L}\p{N}]+/gu, ' ')} `.includes(` ${wanted} `)
+        : spelling.includes(wanted);
     const similar =
       this.#only(name, (folder) => foldName(lastComponent(folder)) === wanted) ??
-      this.#only(name, (folder) => spellings(folder).some((each) => each.includes(wanted)));
+      this.#only(name, (folder) => spellings(folder).some(holdsName));
     if (similar) return similar;
 
     // A name that would be blocked gets the same answer whether or not it exists.

@@ -49,7 +49,8 @@ function explainLogin(
     ),
     provider && !account.oauth && cause.reason !== 'temporary' && audience.words(providerHints)[provider],
     seconds > 0 && words.paused(seconds),
-    quoteServer(cause, audience),
+    // Where no mechanism fits, no login is sent, and the words are the protocol client's.
+    quoteServer(cause, audience, cause.reason === 'mechanism' ? 'details' : 'serverSaid'),
   ];
   return sentences.filter(Boolean).join(' ');
 }

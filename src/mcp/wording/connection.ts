@@ -3,7 +3,10 @@ import { catalogue } from './catalogue.js';
 export const connectionWords = catalogue(
   {
     serverSaid: (text: string) => `It said (untrusted): "${text}"`,
+    details: (text: string) => `Details (untrusted): "${text}"`,
     refused: (command: string) => `The mail server refused the ${command} command.`,
+    unsupported: (capability: string) =>
+      `This needs the IMAP extension ${capability}, which the mail server does not offer. Repeating the call will not help.`,
     lost: 'The connection to the mail server was lost before it had answered. Try again.',
     timedOut: (seconds: number) =>
       `The mail server did not answer within ${seconds} s (--timeout). Try again, or ask for less.`,
@@ -18,7 +21,10 @@ export const connectionWords = catalogue(
   },
   {
     serverSaid: (text) => `Его ответ (недоверенный текст): "${text}"`,
+    details: (text) => `Подробности (недоверенный текст): "${text}"`,
     refused: (command) => `Почтовый сервер отклонил команду ${command}.`,
+    unsupported: (capability) =>
+      `Для этого нужно расширение IMAP ${capability}, которого у почтового сервера нет. Повтор вызова не поможет.`,
     lost: 'Соединение с почтовым сервером оборвалось раньше, чем он ответил. Повторите запрос.',
     timedOut: (seconds) =>
       `Почтовый сервер не ответил за ${seconds} с (--timeout). Повторите запрос или сузьте его.`,

@@ -30,6 +30,8 @@ export const messageWords = catalogue(
     lost: 'The rest is past a limit on size or nesting and cannot be shown. The person can read it in their mail program.',
     nameHoldsAddress:
       "Warning: the sender's display name holds an address that is not the sender's real one.",
+    repeatedHeaders:
+      'Warning: the message has more than one From or Subject, so a listing or a mail program may show another.',
     replyToElsewhere: "Warning: Reply-To is on another domain than the sender's, so a reply would go there.",
   },
   {
@@ -50,7 +52,8 @@ export const messageWords = catalogue(
     noName: '(без имени)',
     inline: 'встроено',
     noText: 'В письме нет текста.',
-    hidden: (count) => `Опущен скрытый текст (например, строка предпросмотра или комментарии HTML); символов: ${count}.`,
+    hidden: (count) =>
+      `Опущен скрытый текст (например, строка предпросмотра или комментарии HTML); символов: ${count}.`,
     incomplete:
       'Письмо превышает предел размера, вложенности или числа частей, поэтому его последние части не показаны.',
     cut: (from, to, total) =>
@@ -58,6 +61,8 @@ export const messageWords = catalogue(
     pastEnd: (offset, total) => `offset=${offset} за концом текста; всего символов: ${total}.`,
     lost: 'Остальное превышает предел размера или вложенности и не может быть показано. Человек может прочитать это в своей почтовой программе.',
     nameHoldsAddress: 'Внимание: в имени отправителя записан адрес, не совпадающий с его настоящим адресом.',
+    repeatedHeaders:
+      'Внимание: в письме несколько заголовков From или Subject, поэтому список писем или почтовая программа может показать другой.',
     replyToElsewhere:
       'Внимание: обратный адрес (Reply-To) в другом домене, чем отправитель, и ответ уйдёт туда.',
   },

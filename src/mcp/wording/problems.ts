@@ -13,7 +13,7 @@ export const problemWords = catalogue(
       'The login was accepted, but the server then gave no access to a mailbox. Check that IMAP is switched on for it and that the login names the right one.',
     readOnly: (account: string) => `the account "${account}" is read-only. Nothing was changed.`,
     folderUnknown: (name: string, existing: string) =>
-      `No folder matches ${name}. The folders are: ${existing}.`,
+      `No folder matches ${name}. The folders are: ${existing}. See list_folders.`,
     folderAmbiguous: (name: string, candidates: string) =>
       `The folder name ${name} is ambiguous. Give one of these exactly: ${candidates}.`,
     folderBlocked: (name: string) =>
@@ -50,7 +50,7 @@ export const problemWords = catalogue(
     notConnected:
       'Вход выполнен, но доступа к ящику сервер не дал. Проверьте, что для ящика включён IMAP и что логин относится к нему.',
     readOnly: (account) => `ящик "${account}" доступен только для чтения. Ничего не изменено.`,
-    folderUnknown: (name, existing) => `Папка ${name} не найдена. Есть папки: ${existing}.`,
+    folderUnknown: (name, existing) => `Папка ${name} не найдена. Есть папки: ${existing}. См. list_folders.`,
     folderAmbiguous: (name, candidates) =>
       `Название папки ${name} неоднозначно. Укажите точно одну из этих: ${candidates}.`,
     folderBlocked: (name) =>

@@ -25,10 +25,12 @@ export const getMessage: Tool = defineTool({
     const request = { ...windowOf(input, context.settings.maxBodyChars), fullLinks: input.full_links };
     const { summary, letter } = await readMessage(context.mailbox(input.account), messageRef(input), request);
     const list = summary.headers?.get('list-id');
+    const words = context.words(messageWords);
+    // RFC 5322 §3.6 allows one of each. Of several, the first is shown here, and Dovecot lists the last.
+    const repeatsHeader = ['from', 'subject'].some((name) => new Set(summary.headers?.all(name)).size > 1);
     return lines(
-      context
-        .words(messageWords)
-        .title(summary.uid, formatPlace(summary.place), formatFlags(summary, context).join(', ')),
+      words.title(summary.uid, formatPlace(summary.place), formatFlags(summary, context).join(', ')),
+      repeatsHeader && words.repeatedHeaders,
       renderLetter(letter, context, list ? [`List-Id: ${cleanLine(list)}`] : []),
     );
   },

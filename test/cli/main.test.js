@@ -1,0 +1,124 @@
+// The shipped entry point, as a terminal and an MCP client start it.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { after, before, describe, it } from 'node:test';
+import { startFakeImap } from '../fakes/imap/index.js';
+import { mail } from '../support/mail.js';
+import { commandLine, MAIN } from '../support/mcp.js';
+import { configFile, LOGIN, subjects } from '../support/reading.js';
+import { run } from '../support/run.js';
+
+describe('mail-mcp', () => {
+  let server;
+  before(async () => {
+    server = await startFakeImap();
+    for (const subject of ['a=b', 'Other']) server.user(LOGIN).append('INBOX', mail({ subject }));
+  });
+  after(() => server.stop());
+
+  const connected = (args) => commandLine({ server, box: { user: LOGIN }, args });
+  const finish = ({ args, env }) => run(process.execPath, [MAIN, ...args], { env });
+  const call = (...args) => finish(connected(['call', ...args]));
+
+  function serve(t) {
+    const { args, env } = connected(['--timeout=10m', '--idle-timeout=10m']);
+    const child = spawn(process.execPath, [MAIN, ...args], { env, stdio: ['pipe', 'pipe', 'inherit'] });
+    t.after(() => child.kill('SIGKILL'));
+    return { child, exit: once(child, 'exit') };
+  }
+  const request = (name, input) =>
+    JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } });
+
+  it('prints its version and its help, even beside a broken configuration', async () => {
+    const { flag } = configFile('not toml');
+    const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url)));
+    assert.deepEqual(await finish(commandLine({ args: [flag, '--version'] })), {
+      status: 0,
+      stdout: `mail-mcp ${version}\n`,
+      stderr: '',
+    });
+    const help = await finish(commandLine({ args: [flag, '--help'] }));
+    assert.equal(help.status, 0);
+    assert.match(help.stdout, /^Usage:[^]*call TOOL[^]*--server[^]*MAIL_SERVERS/);
+  });
+
+  it('names a mistake on the command line, and exits with 2', async () => {
+    const cases = [
+      [commandLine({}), /No mail server is declared/],
+      [connected(['--readonly-ish']), /readonly-ish/],
+      [connected(['cal']), /Unknown command.*cal/],
+      [connected(['--json']), /--json belongs to another command/],
+      [connected(['call', 'list_messages', 'limit']), /Argument 1 of the tool is not key=value/],
+    ];
+    for (const [line, expected] of cases) {
+      const { status, stdout, stderr } = await finish(line);
+      assert.deepEqual([status, stdout], [2, '']);
+      assert.match(stderr, expected);
+    }
+  });
+
+  it('calls a tool, prints its answer and logs out', async () => {
+    const { status, stdout, stderr } = await call('search_messages', 'subject=a=b', 'limit=5', 'unread=yes');
+    assert.deepEqual([status, stderr, subjects(stdout)], [0, '', ['a=b']]);
+    assert.equal(server.commands.at(-1).name, 'LOGOUT');
+  });
+
+  it('exits with 1 when the tool fails', async () => {
+    const { status, stdout } = await call('get_message', 'uid=99');
+    assert.equal(status, 1);
+    assert.match(stdout, /no message with UID 99/);
+  });
+
+  it('makes a list of a repeated key', async () => {
+    const { status } = await call(
+      'create_draft',
+      'to=a@example.org',
+      'to=b@example.org',
+      'subject=x',
+      'body=y',
+    );
+    assert.equal(status, 0);
+    assert.match(
+      String(server.user(LOGIN).messages('Drafts')[0].raw),
+      /^To: a@example\.org,\s+b@example\.org/m,
+    );
+  });
+
+  it('lists the tools when none is named', async () => {
+    assert.match((await call()).stdout, /^get_message \[account=\] \[folder=\] uid= /m);
+  });
+
+  it('answers a request that holds U+2028 and has no final line break', async (t) => {
+    const { child, exit } = serve(t);
+    child.stdin.end(request('list_messages', { account: 'a\u2028b' }));
+    const { result } = JSON.parse((await child.stdout.toArray()).join(''));
+    assert.match(result.content[0].text, /no account "a b"/);
+    assert.deepEqual(await exit, [0, null]);
+  });
+
+  it('exits when stdin closes, though the mail server never answers', async (t) => {
+    const { child, exit } = serve(t);
+    const hung = server.fault({ match: /^EXAMINE/, hang: true });
+    child.stdin.write(`${request('list_messages')}\n`);
+    await hung.triggered;
+    child.stdin.end();
+    assert.deepEqual(await exit, [0, null]);
+  });
+
+  it('hangs up on a request that never ends', async (t) => {
+    const { child, exit } = serve(t);
+    child.stdin.on('error', () => {}).write(Buffer.alloc(50 * 2 ** 20, 'x'));
+    assert.deepEqual(await exit, [0, null]);
+  });
+
+  it('logs out and exits on SIGTERM', async (t) => {
+    const { child, exit } = serve(t);
+    child.stdin.write(`${request('list_messages')}\n`);
+    await once(child.stdout, 'data');
+    child.kill('SIGTERM');
+    assert.deepEqual(await exit, [0, null]);
+    assert.equal(server.commands.at(-1).name, 'LOGOUT');
+  });
+});
