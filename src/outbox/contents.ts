@@ -32,7 +32,7 @@ export async function contentsOf({ bytes }: Outgoing): Promise<Contents> {
         ? htmlToText(source, { fullLinks: true })
         : { text: source, hiddenChars: 0, cut: false };
     const visible = removeInvisible(text);
-    return { text: visible.trimEnd(), hiddenChars: hiddenChars + text.length - visible.length, cut };
+    return { text: visible.trimEnd(), hiddenChars: hiddenChars + lengthOf(text) - lengthOf(visible), cut };
   };
   const readings = new Map([...new Set([...body, ...alternative])].map((part) => [part, read(part)]));
   const textOf = (parts: readonly Part[]): string =>
@@ -54,4 +54,9 @@ export async function contentsOf({ bytes }: Outgoing): Promise<Contents> {
 
 function wordsOf(text: string): string {
   return text.trim().replace(/\s+/g, ' ');
+}
+
+/** In characters, of which some take two UTF-16 units. */
+function lengthOf(text: string): number {
+  return text.replace(/[\u{10000}-\u{10ffff}]/gu, '.').length;
 }

@@ -1,5 +1,5 @@
 // Which recipients a mailbox has never written to, as far as its Sent folder shows.
-import type { FolderView } from '../mailbox/folders/folder-view.js';
+import type { FolderView, Matches } from '../mailbox/folders/folder-view.js';
 import type { Mailbox } from '../mailbox/mailbox.js';
 import { fetchSummaries } from '../mailbox/read/summary.js';
 import { envelopeRecipients } from './outgoing.js';
@@ -22,7 +22,8 @@ export async function findStrangers(mailbox: Mailbox, addresses: readonly string
   await mailbox
     .read(async (session) => {
       const sent = await session.open((await session.directory()).require('sent'));
-      for (const address of addresses.slice(0, MAX_SEARCHES)) {
+      if (!(await findsRecipients(sent, known))) return;
+      for (const address of addresses.filter(isOpen).slice(0, MAX_SEARCHES)) {
         if (isOpen(address) && (await isAbsent(sent, address, known))) strangers.add(address);
       }
     })
@@ -30,17 +31,32 @@ export async function findStrangers(mailbox: Mailbox, addresses: readonly string
   return { strangers: [...strangers], unchecked: addresses.filter(isOpen) };
 }
 
-/** Adds every recipient that it comes across to `known`. */
+/** 163 answers every search for text with no hits, so an unknown server must first find someone who is there. */
+async function findsRecipients(sent: FolderView, known: Set<string>): Promise<boolean> {
+  if (sent.searchesWell || sent.exists === 0) return true;
+  await learn(sent, (await sent.search({})).uids.slice(-10), known);
+  const [someone] = known;
+  return someone !== undefined && (await searchFor(sent, someone)).uids.length > 0;
+}
+
 async function isAbsent(sent: FolderView, address: string, known: Set<string>): Promise<boolean> {
-  const { uids, partial } = await sent.search({
-    anyOf: [{ to: address }, { cc: address }, { header: [{ name: 'Bcc', value: address }] }],
-  });
+  const { uids, partial } = await searchFor(sent, address);
   for (const count of HITS_READ) {
-    for (const { envelope } of await fetchSummaries(sent, uids.slice(-count))) {
-      for (const other of envelope ? envelopeRecipients(envelope) : []) known.add(other.toLowerCase());
-    }
+    await learn(sent, uids.slice(-count), known);
     if (known.has(address.toLowerCase())) return false;
     if (uids.length <= count) return !partial;
   }
   return false;
+}
+
+function searchFor(sent: FolderView, address: string): Promise<Matches> {
+  return sent.search({
+    anyOf: [{ to: address }, { cc: address }, { header: [{ name: 'Bcc', value: address }] }],
+  });
+}
+
+async function learn(sent: FolderView, uids: readonly number[], known: Set<string>): Promise<void> {
+  for (const { envelope } of await fetchSummaries(sent, uids)) {
+    for (const address of envelope ? envelopeRecipients(envelope) : []) known.add(address.toLowerCase());
+  }
 }

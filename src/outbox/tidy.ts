@@ -2,7 +2,7 @@
 import { markOne, moveToTrash } from '../mailbox/change/message.js';
 import type { Mailbox } from '../mailbox/mailbox.js';
 import type { MessageRef } from '../mailbox/read/message.js';
-import { fetchSummaries } from '../mailbox/read/summary.js';
+import { searchFolder } from '../mailbox/read/search/folder.js';
 import type { Ledger } from '../store/ledger.js';
 import type { Outgoing, Stamped } from './outgoing.js';
 import { fileCopy, type Copy } from './sent-copy.js';
@@ -55,8 +55,8 @@ async function flagOriginal(mailbox: Mailbox, { original, inReplyTo: [id] }: Out
 function findInInbox(mailbox: Mailbox, messageId: string): Promise<MessageRef | undefined> {
   return mailbox.read(async (session) => {
     const inbox = await session.open('INBOX');
-    const { uids } = await inbox.search({ header: [{ name: 'Message-ID', value: messageId }] });
-    const [found] = await fetchSummaries(inbox, uids.slice(-1));
+    const request = { filters: { messageId }, offset: 0, limit: 1, bodyTimeout: mailbox.settings.timeout };
+    const [found] = (await searchFolder(inbox, request)).messages;
     if (found?.envelope?.messageId !== messageId) return undefined;
     return { folder: inbox.place.name, uid: found.uid, uidValidity: inbox.place.uidValidity };
   });

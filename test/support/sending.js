@@ -1,5 +1,7 @@
 // A mailbox, an SMTP server and the product between them.
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { startFakeSmtp } from '../fakes/smtp/server.js';
 import { createMailbox } from './mailbox.js';
 import { scratchDirectory, startMcp } from './mcp.js';
@@ -27,18 +29,40 @@ export function sending(mcp) {
   };
 }
 
-/** The options for `startMcp` or `spawnMcp` that let `box` send through `smtp`, with a state of its own. */
-export function sendingOptions({ server, smtp, box, allowed = '@example.org', args = [], ...rest }) {
+/**
+ * The options for `startMcp` or `spawnMcp` that let `box` send through `smtp`, with a state of its own. `account`
+ * holds more keys of its `[[account]]` table, and whatever else the configuration file is to end with.
+ */
+export function sendingOptions({
+  server,
+  smtp,
+  box,
+  allowed = '@example.org',
+  account = '',
+  args = [],
+  ...rest
+}) {
   const state = scratchDirectory();
+  const config = join(scratchDirectory(), 'config.toml');
+  writeFileSync(config, `${accountTable('default', box)}${account}\n`);
   return {
     server,
-    box,
     state,
     profile: `smtp=${smtp.host}:${smtp.ports.smtps},smtp_tls=tls`,
-    args: ['--allow-send', `--allowed-recipients=${allowed}`, `--state=${state}`, ...args],
+    args: [
+      '--allow-send',
+      `--allowed-recipients=${allowed}`,
+      `--state=${state}`,
+      `--config=${config}`,
+      ...args,
+    ],
+    env: { SECRET: 'secret' },
     ...rest,
   };
 }
+
+export const accountTable = (label, { address }) =>
+  `[[account]]\nlabel = "${label}"\naddress = "${address}"\nserver = "corp"\npassword_env = "SECRET"\n`;
 
 /** A new mailbox on `server` and a fake SMTP server. That files its own copies unless told not to, which is quick. */
 export async function fakeSending(t, server, { smtp: smtpOptions, filesCopies = true, ...options } = {}) {

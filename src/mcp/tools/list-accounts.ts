@@ -44,10 +44,10 @@ function howToConnect(audience: Audience): string {
   );
 }
 
-function describe(account: Account, audience: Audience): string {
-  const words = audience.words(accountWords);
+function describe(account: Account, context: Context): string {
+  const words = context.words(accountWords);
   const { label, login, address, aliases, profile, readOnly } = account;
-  const { caller, settings } = audience;
+  const { caller, settings } = context;
   const isDefault = caller.accounts.length > 1 && account === caller.defaultAccount;
   const maySend =
     !readOnly && settings.allowSend && profile.smtp !== undefined && !settings.allowedRecipients.isEmpty;
@@ -62,7 +62,7 @@ function describe(account: Account, audience: Audience): string {
       ? words.maySend(
           settings.allowedRecipients.entries.join(', '),
           settings.maxSendsPerHour,
-          settings.askToSend && caller.transport === 'stdio',
+          settings.askToSend && context.channel.askPerson !== undefined,
         )
       : words.cannotSend,
   ];

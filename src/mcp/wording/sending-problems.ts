@@ -8,7 +8,7 @@ export const sendingProblemWords = catalogue(
     noRecipients: 'The message has no recipient.',
     tooManyRecipients: (limit: number) => `A message may have at most ${limit} recipients.`,
     notAllowed: (addresses: string) => `Not on the allowlist: ${addresses}.`,
-    notApproved: (addresses: string) => `The person did not approve this message to ${addresses}.`,
+    notApproved: (addresses: string) => `No approval came from the person for this message to ${addresses}.`,
     cannotAsk: 'This client cannot ask the person for approval.',
     whatIsAllowed:
       'list_accounts shows the list, and only the person who runs the server can change it. create_draft leaves a message for the person to send.',
@@ -47,7 +47,7 @@ export const sendingProblemWords = catalogue(
     noRecipients: 'У письма нет получателей.',
     tooManyRecipients: (limit) => `У письма может быть не больше ${limit} получателей.`,
     notAllowed: (addresses) => `Нет в списке разрешённых: ${addresses}.`,
-    notApproved: (addresses) => `Человек не дал согласия отправить это письмо на ${addresses}.`,
+    notApproved: (addresses) => `Согласие человека на отправку этого письма на ${addresses} не получено.`,
     cannotAsk: 'Этот клиент не умеет запрашивать согласие человека.',
     whatIsAllowed:
       'Список показывает list_accounts, а изменить его может только тот, кто запускает сервер. create_draft оставит письмо, которое человек отправит сам.',
