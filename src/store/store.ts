@@ -1,6 +1,7 @@
 import { Counters } from './counters.js';
 import type { Database } from './database.js';
 import { StoreError } from './errors.js';
+import { Journal } from './journal.js';
 import { Ledger } from './ledger.js';
 import { migrate } from './migrate.js';
 import { scopeOf, type MailboxIdentity, type Scope } from './scope.js';
@@ -47,6 +48,11 @@ export class MailboxState {
     this.tokens = new Tokens(scope, caller);
     this.counters = new Counters(scope);
     this.ledger = new Ledger(scope);
+  }
+
+  /** The shapes of what it holds belong to the layer that changes mail. */
+  journal<Summary, Batch>(): Journal<Summary, Batch> {
+    return new Journal(this.scope, this.caller);
   }
 
   /** One transaction under the mailbox's lock. `work` uses only the state that it is given. */

@@ -2,6 +2,7 @@ import { ToolError, type Context } from '../context.js';
 import { describeFault } from '../log.js';
 import { connectionWords } from '../wording/connection.js';
 import { explainAccess } from './access.js';
+import { explainBulk } from './bulk.js';
 import { explainChange } from './change.js';
 import { explainConnection } from './connection.js';
 import { explainDocument } from './document.js';
@@ -17,6 +18,7 @@ const EXPLAINERS = [
   explainDocument,
   explainFiles,
   explainChange,
+  explainBulk,
   explainFilters,
   explainSending,
   explainState,

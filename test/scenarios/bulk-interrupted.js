@@ -1,0 +1,147 @@
+// A change, or its undo, is broken off at each command that it sends.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import {
+  applied,
+  bulkOptions,
+  confirming,
+  idOf,
+  latestId,
+  MOVE_NEWS,
+  NEWS,
+  newsletter,
+  newsMailbox,
+  snapshot,
+  subjects,
+} from '../support/bulk.js';
+import { spawnMcp, startMcp } from '../support/mcp.js';
+import { startWireProxy } from '../support/wire-proxy.js';
+
+const SCRIPT = `require ["fileinto", "imap4flags"];
+  if address "from" "news@example.com" { fileinto :flags "\\\\Seen" "News"; }`;
+const CHANGES = / UID (?:MOVE|COPY|STORE|EXPUNGE) /;
+
+/** Matches the command of that index, counting from 0 and leaving out the login. */
+function nthCommand(index) {
+  let seen = 0;
+  return {
+    [Symbol.search]: (line) => (/^\S+ (?:UID|LIST|SELECT|EXAMINE) /.test(line) && seen++ === index ? 0 : -1),
+  };
+}
+
+/** `count` newsletters, two of them identical, behind a proxy. */
+async function setUp(t, server, count) {
+  const box = await newsMailbox(server, count - 2);
+  const twin = newsletter(count);
+  await box.appendMany('INBOX', [twin, twin]);
+  const proxy = await startWireProxy(server);
+  t.after(() => Promise.all([proxy.stop(), box.close()]));
+  const options = bulkOptions(proxy, box, '--max-bulk-per-hour=100000');
+  return { box, proxy, options, mcp: await startMcp(t, options), before: await snapshot(box) };
+}
+
+async function assertNoneLost(box, before, where) {
+  const present = [...(await subjects(box, 'INBOX')), ...(await subjects(box, 'News'))];
+  for (const subject of before.map((row) => row.split(' | ')[1])) {
+    assert.ok(present.includes(subject), `${subject} is lost ${where}`);
+    present.splice(present.indexOf(subject), 1);
+  }
+}
+
+/** Calls `attempt` for each command in turn, until there is none left to break. Gives how many were. */
+async function atEveryStep(proxy, attempt) {
+  for (let index = 0, breaks = 0; ; index++) {
+    for (const when of ['before', 'after']) {
+      let broken;
+      const arm = (onCut) => {
+        proxy.reset();
+        void proxy.cut({ match: nthCommand(index), when }).then(() => {
+          broken = proxy.commands.at(-1);
+          onCut?.();
+        });
+      };
+      await attempt(arm, () => `${when} ${broken}`);
+      if (!broken) return breaks;
+      breaks++;
+    }
+  }
+}
+
+export function cutScenarios(serverOf) {
+  const inputs = {
+    'a move': MOVE_NEWS,
+    'a trashing': { ...NEWS, action: 'trash' },
+    'a script': { action: 'sieve', script: SCRIPT },
+  };
+  for (const [name, input] of Object.entries(inputs)) {
+    test(`${name} that is cut at any step is undone`, async (t) => {
+      const { box, proxy, mcp, before } = await setUp(t, serverOf(), 5);
+      const breaks = await atEveryStep(proxy, async (arm, where) => {
+        const confirmation = await confirming(mcp, input);
+        arm();
+        const { text } = await mcp.call('bulk_update', confirmation);
+        proxy.reset();
+        if (input.action !== 'trash') await assertNoneLost(box, before, where());
+        if (text.includes('\nundo: ')) await mcp.ok('undo', { id: idOf(text) });
+        assert.deepEqual(await snapshot(box), before, `${where()}: ${text}`);
+      });
+      t.diagnostic(`${breaks} cuts`);
+      assert.ok(breaks >= 12);
+    });
+  }
+
+  test('an undo that is cut at any step is finished by the next', async (t) => {
+    const { box, proxy, mcp, before } = await setUp(t, serverOf(), 5);
+    const breaks = await atEveryStep(proxy, async (arm, where) => {
+      const id = idOf(await applied(mcp, inputs['a script']));
+      arm();
+      await mcp.call('undo', { id });
+      proxy.reset();
+      await assertNoneLost(box, before, where());
+      await mcp.ok('undo', { id });
+      assert.deepEqual(await snapshot(box), before, where());
+    });
+    t.diagnostic(`${breaks} cuts`);
+    assert.ok(breaks >= 12);
+  });
+
+  test('a cut in the second batch says what is done and what is unknown', async (t) => {
+    const { box, proxy, mcp, before } = await setUp(t, serverOf(), 251);
+    const confirmation = await confirming(mcp, MOVE_NEWS);
+    let seen = 0;
+    const match = { [Symbol.search]: (line) => (/ UID (?:MOVE|COPY) /.test(line) && ++seen === 2 ? 0 : -1) };
+    void proxy.cut({ match, when: 'after' });
+    const text = await mcp.fails('bulk_update', confirmation);
+    assert.match(text, /^STOPPED EARLY.*\nMoved: 250 of 251 messages.*\nOutcome unknown for 1 more\./);
+    assert.match(await mcp.ok('list_changes'), /\| move \| 250\/251, 1 unconfirmed \| stopped early \|/);
+    await mcp.ok('undo', { id: idOf(text) });
+    assert.deepEqual(await snapshot(box), before);
+  });
+}
+
+/** The proxy ends the connection as it reports the step, and the process is killed in the same turn. */
+export function killScenarios(serverOf, { everyStep }) {
+  test('a process that is killed part-way is undone by another', async (t) => {
+    const { box, proxy, options, mcp, before } = await setUp(t, serverOf(), 5);
+    const attempt = async (arm, where) => {
+      const confirmation = await confirming(mcp, MOVE_NEWS);
+      const doomed = await spawnMcp(t, options);
+      let killed = false;
+      arm(() => (killed = process.kill(doomed.pid, 'SIGKILL')));
+      const answer = await doomed.call('bulk_update', confirmation).catch(() => undefined);
+      proxy.reset();
+      await doomed.client.close();
+      assert.equal(answer === undefined, killed, where());
+      await assertNoneLost(box, before, where());
+      const id = await latestId(mcp);
+      if (id) await mcp.ok('undo', { id });
+      assert.deepEqual(await snapshot(box), before, where());
+    };
+    if (everyStep) return t.diagnostic(`${await atEveryStep(proxy, attempt)} kills`);
+    await attempt(
+      (kill) => void proxy.cut({ match: CHANGES, when: 'after' }).then(kill),
+      () => 'after the first change',
+    );
+    assert.match(await mcp.ok('list_changes'), /0\/5, 5 unconfirmed \| undone/);
+  });
+}
