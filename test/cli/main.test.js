@@ -24,7 +24,7 @@ describe('mail-mcp', () => {
 
   function serve(t) {
     const { args, env } = connected(['--timeout=10m', '--idle-timeout=10m']);
-    const child = spawn(process.execPath, [MAIN, ...args], { env, stdio: ['pipe', 'pipe', 'inherit'] });
+    const child = spawn(process.execPath, [MAIN, ...args], { env });
     t.after(() => child.kill('SIGKILL'));
     return { child, exit: once(child, 'exit') };
   }
@@ -107,9 +107,10 @@ describe('mail-mcp', () => {
     assert.deepEqual(await exit, [0, null]);
   });
 
-  it('hangs up on a request that never ends', async (t) => {
+  it('hangs up on a request that never ends, and logs the limit', async (t) => {
     const { child, exit } = serve(t);
     child.stdin.on('error', () => {}).write(Buffer.alloc(50 * 2 ** 20, 'x'));
+    assert.match((await child.stderr.toArray()).join(''), /"bad-message".*"maxBytes":50331648/);
     assert.deepEqual(await exit, [0, null]);
   });
 

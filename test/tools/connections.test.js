@@ -96,6 +96,19 @@ test('cancelled calls give up their connections, and no later call waits behind 
   assert.equal(sent(server, 'LIST'), 2);
 });
 
+test("a cancelled call's connection goes to no other call, though its command ends", async (t) => {
+  const { server, mcp } = await onFake(t);
+  const cancel = new AbortController();
+  const slow = hold(server, /^LIST/);
+  const cancelled = assert.rejects(mcp.call('list_folders', {}, { signal: cancel.signal }));
+  await slow.reached;
+  cancel.abort();
+  await Promise.all([cancelled, mcp.client.ping()]);
+  slow.release();
+  await mcp.ok('list_messages');
+  assert.equal(server.commands.find(({ name }) => name === 'EXAMINE').connection, 2);
+});
+
 test('one dead idle connection takes the other with it', async (t) => {
   const { server, mcp } = await onFake(t);
   const slow = hold(server, /^LIST/);

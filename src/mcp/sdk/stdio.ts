@@ -17,6 +17,10 @@ export async function serveStdio(audience: Audience, stop: AbortSignal): Promise
     void call.then(() => calls.delete(call));
   });
 
+  // Such as a line that is not JSON, or is too long. The error's message may quote the request.
+  server.onerror = ({ name }) =>
+    audience.runtime.log('bad-message', { error: name, maxBytes: MAX_REQUEST_BYTES });
+
   const requests = process.stdin.pipe(wholeLines());
   const gone = new Promise<unknown>((resolve) => {
     requests.once('end', resolve);
