@@ -1,8 +1,8 @@
-import { CommandError, OutcomeUnknownError } from '../../protocol/errors.js';
+import { OutcomeUnknownError } from '../../protocol/errors.js';
 import { inspectScript } from '../../sieve/index.js';
 import type { Mailbox } from '../mailbox.js';
-import { FilterError, type StoredScript } from './errors.js';
-import { approve, checkUnsealed, mayIncludeOthers, type Review } from './policy.js';
+import { asRejection, FilterError, type StoredScript } from './errors.js';
+import { approve, checkUnsealed, isAcceptable, mayIncludeOthers, type Review } from './policy.js';
 import { checkFiltersAvailable, withScripts, type Scripts } from './scripts.js';
 import { Targets } from './targets.js';
 
@@ -22,10 +22,12 @@ export async function storeScript(mailbox: Mailbox, name: string, text: string):
   checkFiltersAvailable(mailbox);
   const inspection = inspectScript(text);
   const targets = await Targets.of(mailbox, { list: inspection.folders.length > 0 });
-  const review = approve(inspection, targets, mailbox.settings);
+  // A script that is refused costs no login.
+  approve(inspection, targets, mailbox.settings);
 
   return withScripts(mailbox, async (scripts) => {
     const { client, options, active } = scripts;
+    const review = approve(inspection, targets.on(client), mailbox.settings);
     const entry = scripts.find(name);
     const replaced = entry && (await scripts.open(entry, targets));
     const mayBeIncluded = !entry?.active && (await checkIncluder(scripts, targets));
@@ -40,9 +42,16 @@ export async function storeScript(mailbox: Mailbox, name: string, text: string):
   });
 }
 
+/** A script that was active until now. */
+export interface Displaced {
+  readonly name: string;
+  /** False if policy would refuse to activate it again, as with a forward that the person set up in webmail. */
+  readonly canReturn: boolean;
+}
+
 export interface Activated {
-  /** The script that was active before, which may be the same one. */
-  readonly previous: string | undefined;
+  readonly wasActive: boolean;
+  readonly displaced: Displaced | undefined;
   readonly review: Review;
   readonly warnings: string | undefined;
 }
@@ -52,25 +61,25 @@ export async function activateScript(mailbox: Mailbox, name: string): Promise<Ac
   checkFiltersAvailable(mailbox);
   const targets = await Targets.of(mailbox, { list: true });
   return withScripts(mailbox, async (scripts) => {
-    const { client, options, active } = scripts;
+    const { client, options } = scripts;
     const script = await scripts.open(scripts.require(name), targets);
-    const review = approve(inspectScript(script.text), targets, mailbox.settings);
-    if (script.active) return { previous: name, review, warnings: undefined };
-    await checkDisplaceable(scripts, targets);
+    const review = approve(inspectScript(script.text), targets.on(client), mailbox.settings);
+    if (script.active) return { wasActive: true, displaced: undefined, review, warnings: undefined };
+    const displaced = await displaceable(scripts, targets, mailbox);
     const { warnings } = await client.setActive(name, options);
-    return { previous: active?.name, review, warnings };
+    return { wasActive: false, displaced, review, warnings };
   });
 }
 
-/** Switches filtering off, and gives the name of the script that was active. */
-export async function deactivateScripts(mailbox: Mailbox): Promise<string | undefined> {
+/** Switches filtering off, and gives the script that was active. */
+export async function deactivateScripts(mailbox: Mailbox): Promise<Displaced | undefined> {
   checkFiltersAvailable(mailbox);
+  // Switching a harmful filter off must not depend on IMAP, so folders are listed only if some are blocked.
   const targets = await Targets.of(mailbox, { list: false });
   return withScripts(mailbox, async (scripts) => {
-    if (!scripts.active) return undefined;
-    await checkDisplaceable(scripts, targets);
-    await scripts.client.setActive('', scripts.options);
-    return scripts.active.name;
+    const displaced = await displaceable(scripts, targets, mailbox);
+    if (displaced) await scripts.client.setActive('', scripts.options);
+    return displaced;
   });
 }
 
@@ -91,8 +100,15 @@ export async function deleteScript(mailbox: Mailbox, name: string): Promise<Dele
   });
 }
 
-async function checkDisplaceable(scripts: Scripts, targets: Targets): Promise<void> {
-  if (scripts.active && targets.blocksAny) await scripts.open(scripts.active, targets);
+/** The active script, if policy lets it be taken out of service. */
+async function displaceable(
+  scripts: Scripts,
+  targets: Targets,
+  { settings }: Mailbox,
+): Promise<Displaced | undefined> {
+  if (!scripts.active) return undefined;
+  const script = await scripts.open(scripts.active, targets);
+  return { name: script.name, canReturn: isAcceptable(script, targets, settings) };
 }
 
 /** Whether the active script may include others (RFC 6609). A change to any of them is then a change to it. */
@@ -101,13 +117,6 @@ async function checkIncluder(scripts: Scripts, targets: Targets): Promise<boolea
   if (!active || !mayIncludeOthers(active)) return false;
   checkUnsealed(active, targets);
   return true;
-}
-
-/** A compiler's refusal has no response code (RFC 5804 §2.6). */
-function asRejection(error: unknown): never {
-  const isVerdict =
-    error instanceof CommandError && (error.code === undefined || error.code.startsWith('QUOTA'));
-  throw isVerdict ? new FilterError({ kind: 'script-rejected', refusal: error }) : error;
 }
 
 /** If the change is never answered, our copy of the script may be the last one. */

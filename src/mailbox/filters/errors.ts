@@ -1,4 +1,4 @@
-import type { Refusal } from '../../protocol/errors.js';
+import { CommandError, type Refusal } from '../../protocol/errors.js';
 import type { RefusedCommand } from '../../sieve/index.js';
 
 export interface StoredScript {
@@ -33,4 +33,11 @@ export class FilterError extends Error {
   constructor(readonly problem: FilterProblem) {
     super(problem.kind);
   }
+}
+
+/** A compiler's refusal has no response code (RFC 5804 §2.6). */
+export function asRejection(error: unknown): never {
+  const isVerdict =
+    error instanceof CommandError && (error.code === undefined || error.code.startsWith('QUOTA'));
+  throw isVerdict ? new FilterError({ kind: 'script-rejected', refusal: error }) : error;
 }

@@ -15,14 +15,21 @@ import type { Targets } from './targets.js';
 export interface Review extends Inspection {
   /** Folders that it files into, which neither exist nor would be created. */
   readonly missingFolders: readonly string[];
+  /** Folders that the server may not find as they are written, each with the spelling that it would need. */
+  readonly respellings: ReadonlyMap<string, string>;
   readonly objection: Objection | undefined;
 }
 
 export function review(inspection: Inspection, targets: Targets, settings: Settings): Review {
   const isMissing = ({ name, literal, create }: FolderTarget): boolean =>
-    literal && !create && !targets.find(name) && !targets.isBlocked(name);
+    literal && !create && targets.isMissing(name);
+  const respellings = inspection.folders.flatMap(({ name, literal }): [string, string][] => {
+    const spelling = literal && targets.respell(name);
+    return spelling ? [[name, spelling]] : [];
+  });
   return {
     ...inspection,
+    respellings: new Map(respellings),
     missingFolders: [...new Set(inspection.folders.filter(isMissing).map(({ name }) => name))],
     objection: objectionToSending(inspection, settings) ?? objectionToFiling(inspection, targets),
   };
@@ -33,6 +40,12 @@ export function approve(inspection: Inspection, targets: Targets, settings: Sett
   const result = review(inspection, targets, settings);
   if (result.objection) throw new FilterError(result.objection);
   return result;
+}
+
+/** Whether a stored script would pass if it were stored or activated now. */
+export function isAcceptable({ text }: StoredScript, targets: Targets, settings: Settings): boolean {
+  const inspection = inspectIfReadable(text);
+  return inspection !== undefined && !review(inspection, targets, settings).objection;
 }
 
 function objectionToSending(inspection: Inspection, settings: Settings): Objection | undefined {
@@ -67,17 +80,21 @@ function firstUnknownTarget({ folders, sends }: Inspection): { readonly line: nu
 }
 
 /**
- * Refuses a stored script that files into a blocked folder, or might. To show it would name the folder, and to
- * take it out of service would bring that folder's future mail into view.
+ * Whether a stored script files into a blocked folder, or might. To show it would name the folder, and to take it
+ * out of service would bring that folder's future mail into view.
  */
-export function checkUnsealed({ name, text }: StoredScript, targets: Targets): void {
-  if (!targets.blocksAny) return;
+export function isSealed({ text }: StoredScript, targets: Targets): boolean {
+  if (!targets.blocksAny) return false;
   const inspection = inspectIfReadable(text);
-  const isSealed =
+  return (
     !inspection ||
     firstUnknownTarget(inspection) !== undefined ||
-    inspection.folders.some((folder) => targets.isBlocked(folder.name));
-  if (isSealed) throw new FilterError({ kind: 'script-sealed', name });
+    inspection.folders.some((folder) => targets.isBlocked(folder.name))
+  );
+}
+
+export function checkUnsealed(script: StoredScript, targets: Targets): void {
+  if (isSealed(script, targets)) throw new FilterError({ kind: 'script-sealed', name: script.name });
 }
 
 export function mayIncludeOthers({ text }: StoredScript): boolean {

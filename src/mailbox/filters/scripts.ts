@@ -3,7 +3,7 @@ import type { CommandOptions } from '../../protocol/types.js';
 import type { Mailbox } from '../mailbox.js';
 import { sieveEndpoint, withManageSieve } from './connection.js';
 import { FilterError, type StoredScript } from './errors.js';
-import { checkUnsealed } from './policy.js';
+import { checkUnsealed, isAcceptable } from './policy.js';
 import { Targets } from './targets.js';
 
 /** A mailbox's scripts during one turn on its connection. */
@@ -75,9 +75,15 @@ export function listScripts(mailbox: Mailbox): Promise<ScriptList> {
   }));
 }
 
+export interface FetchedScript extends StoredScript {
+  /** Whether policy would let this very text be stored again. */
+  readonly isAcceptable: boolean;
+}
+
 /** A stored script, if policy lets it be seen. It may use IMAP, so call it outside `read` and `change`. */
-export async function fetchScript(mailbox: Mailbox, name: string): Promise<StoredScript> {
+export async function fetchScript(mailbox: Mailbox, name: string): Promise<FetchedScript> {
   checkFiltersAvailable(mailbox);
   const targets = await Targets.of(mailbox, { list: false });
-  return withScripts(mailbox, (scripts) => scripts.open(scripts.require(name), targets));
+  const script = await withScripts(mailbox, (scripts) => scripts.open(scripts.require(name), targets));
+  return { ...script, isAcceptable: isAcceptable(script, targets, mailbox.settings) };
 }

@@ -1,5 +1,6 @@
 import type { FolderPolicy, PolicyFolder } from '../../accounts/folder-policy.js';
-import { decodeFolderName } from '../../protocol/imap/folder-name.js';
+import { decodeFolderName, encodeFolderName } from '../../protocol/imap/folder-name.js';
+import type { ManageSieveClient } from '../../protocol/managesieve/index.js';
 import type { SieveEnvironment } from '../../sieve/index.js';
 import type { MailFolder } from '../folders/roles.js';
 import type { Mailbox } from '../mailbox.js';
@@ -12,6 +13,7 @@ export class Targets {
   constructor(
     private readonly policy: FolderPolicy,
     private readonly visible: readonly MailFolder[],
+    private readonly mayReadUtf7 = false,
   ) {
     this.#byName = new Map(visible.map((folder) => [folder.name, folder]));
     this.#delimiter = visible.find(({ delimiter }) => delimiter)?.delimiter ?? '/';
@@ -22,6 +24,11 @@ export class Targets {
     const policy = await mailbox.account.folderPolicy();
     if (!list && !policy.restrictsReading) return new Targets(policy, []);
     return new Targets(policy, (await mailbox.read((session) => session.directory())).visible);
+  }
+
+  /** Cyrus takes a script's folder names for modified UTF-7, unless its `sieve_utf8fileinto` is on. */
+  on({ capabilities }: ManageSieveClient): Targets {
+    return new Targets(this.policy, this.visible, capabilities.implementation.startsWith('Cyrus'));
   }
 
   get blocksAny(): boolean {
@@ -40,6 +47,22 @@ export class Targets {
   /** The visible folder of exactly this name. */
   find(name: string): MailFolder | undefined {
     return this.#byName.get(name.toUpperCase() === 'INBOX' ? 'INBOX' : name);
+  }
+
+  /** Never said of a blocked name, which gets the same answers whether or not it exists. */
+  isMissing(name: string): boolean {
+    return !this.find(name) && !this.#isInUtf7(name) && !this.isBlocked(name);
+  }
+
+  /** How the name may have to be written for this server, if not as it is. */
+  respell(name: string): string | undefined {
+    const encoded = encodeFolderName(name);
+    return this.mayReadUtf7 && encoded !== name && !this.#isInUtf7(name) ? encoded : undefined;
+  }
+
+  #isInUtf7(name: string): boolean {
+    const decoded = decodeFolderName(name);
+    return this.mayReadUtf7 && decoded !== name && this.find(decoded) !== undefined;
   }
 
   isBlocked(name: string): boolean {

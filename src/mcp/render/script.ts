@@ -4,7 +4,7 @@ import type { Review } from '../../mailbox/filters/policy.js';
 import { pageOf, type Window } from '../../mailbox/read/page.js';
 import type { Audience } from '../context.js';
 import { filterWords } from '../wording/filters.js';
-import { lines, quotedList } from './format.js';
+import { lines, quoted, quotedList } from './format.js';
 import { cleanLine, fence } from './untrusted.js';
 
 /** The last copy of a script is worth more characters than one that can be read again. */
@@ -36,9 +36,14 @@ export function renderScript({ text }: StoredScript, window: Window, audience: A
   const words = audience.words(filterWords);
   if (window.offset > 0 && window.offset >= text.length) return words.pastEnd(window.offset);
   const page = pageOf({ text, rest: 'none' }, window);
+  if (page.next === undefined) return fenceExactly(page.text, audience);
+  // The fence hides whether a page ends in a line break, and one lost after a comment would swallow a rule.
+  const wholeLines = page.text.slice(0, page.text.lastIndexOf('\n') + 1);
+  const shown = wholeLines || page.text;
   return lines(
-    fenceExactly(page.text, audience),
-    page.next !== undefined && words.cut(page.offset, page.next, text.length),
+    fenceExactly(shown, audience),
+    words.cut(page.offset, page.next - (page.text.length - shown.length), text.length),
+    !wholeLines && words.cutInLine,
   );
 }
 
@@ -88,6 +93,12 @@ export function renderDangers({ drops, deletedFlagLines, sends }: Review, audien
   );
 }
 
-export function renderMissingFolders(names: readonly string[], audience: Audience): string | false {
-  return names.length > 0 && audience.words(filterWords).missingFolders(quotedList(names));
+/** The folders that mail may fail to reach. */
+export function renderFolderNotes({ missingFolders, respellings }: Review, audience: Audience): string {
+  const words = audience.words(filterWords);
+  const pairs = [...respellings].slice(0, LISTED).map((pair) => pair.map(quoted).join(' → '));
+  return lines(
+    missingFolders.length > 0 && words.missingFolders(quotedList(missingFolders)),
+    pairs.length > 0 && words.respell(`${pairs.join(', ')}${respellings.size > LISTED ? ', …' : ''}`),
+  );
 }

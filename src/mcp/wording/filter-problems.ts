@@ -12,7 +12,7 @@ export const filterProblemWords = catalogue(
     badName:
       'The server cannot keep a script under that name. Use ASCII letters, digits, dots and hyphens. Nothing was changed.',
     unreadable: (line: number, reason: string) =>
-      `The script has a syntax error at line ${line}: ${reason}. mail-mcp refuses a script that it cannot read, because it cannot check what that script does. Nothing was changed.`,
+      `The script cannot be read at line ${line}: ${reason}. mail-mcp refuses a script when it cannot check what that script does. Nothing was changed.`,
     notCompiled:
       'The mail server refused the script, so nothing was stored. Correct it and try again. The server said:',
     overQuota:
@@ -56,7 +56,7 @@ export const filterProblemWords = catalogue(
     badName:
       'Под таким именем сервер не может хранить скрипт. Используйте латинские буквы, цифры, точки и дефисы. Ничего не изменено.',
     unreadable: (line, reason) =>
-      `В строке ${line} скрипта синтаксическая ошибка: ${reason}. mail-mcp не принимает скрипт, который не может прочитать: нельзя проверить, что он делает. Ничего не изменено.`,
+      `Скрипт не читается в строке ${line}: ${reason}. mail-mcp не принимает скрипт, если не может проверить, что он делает. Ничего не изменено.`,
     notCompiled:
       'Почтовый сервер отклонил скрипт, ничего не сохранено. Исправьте его и повторите. Ответ сервера:',
     overQuota:

@@ -18,6 +18,9 @@ export const filterWords = catalogue(
       'Each \ufffd may stand for bytes that are not UTF-8. Storing this text would not bring them back.',
     cut: (from: number, to: number, total: number) =>
       `Cut: characters ${from}–${to} of ${total}. get_sieve_script with offset=${to} gives more. Read it all before replacing the script.`,
+    cutInLine: 'The cut is inside a line: join the next part on without a line break.',
+    notAcceptable:
+      "put_sieve_script would refuse this text as it stands: it sends mail, files against the folder policy, or cannot be read. Do not drop the person's rules to get a change stored; they can make it in their mail program.",
     pastEnd: (offset: number) => `There is nothing at offset ${offset}.`,
     lost: (count: number) =>
       `WARNING: cut. The last ${counted(count, 'character')} of this text cannot be shown, and this answer is its only copy.`,
@@ -37,10 +40,12 @@ export const filterWords = catalogue(
       `The script ${name} is now active. It filters mail as it arrives, and leaves stored mail alone.`,
     alreadyActive: (name: string) => `The script ${name} was already active. Nothing was changed.`,
     displaced: (name: string) =>
-      `It displaced ${name}, whose rules no longer run (webmail may keep its filters there). That script is still stored, and can be activated again.`,
+      `It displaced ${name}, whose rules no longer run (webmail may keep its filters there).`,
+    canReturn: 'That script is still stored, and can be activated again.',
+    cannotReturn:
+      'WARNING: that script is still stored, but mail-mcp would refuse to activate it again. Tell the person: they can do so in their mail program.',
     displacedNone: 'No script was active before.',
-    switchedOff: (name: string) =>
-      `Filtering is now off. The script ${name} is still stored, but no longer runs.`,
+    switchedOff: (name: string) => `Filtering is now off. The script ${name} no longer runs.`,
     alreadyOff: 'No script was active, so filtering was already off. Nothing was changed.',
     deleted: (name: string) => `Deleted the script ${name} for good. This was its text:`,
 
@@ -55,6 +60,8 @@ export const filterWords = catalogue(
       `WARNING: this script can send mail out of the mailbox: ${commands}${addresses && `, to ${addresses}`}. Tell the person.`,
     missingFolders: (names: string) =>
       `These folders do not exist: ${names}. Mail for them usually stays in INBOX. Give the exact name from list_folders, use create_folder, or write fileinto :create (with require "mailbox").`,
+    respell: (pairs: string) =>
+      `This server is Cyrus. Unless its sieve_utf8fileinto is on, it needs these folder names in IMAP's spelling, and otherwise leaves their mail in INBOX: ${pairs}. A test message shows which spelling works.`,
     compilerWarns: "The server's compiler accepted it, with warnings:",
   },
   {
@@ -74,6 +81,9 @@ export const filterWords = catalogue(
       'Каждый знак \ufffd может стоять на месте байтов не в UTF-8. Если сохранить этот текст, они не вернутся.',
     cut: (from, to, total) =>
       `Обрезано: символы ${from}–${to} из ${total}. Продолжение даст get_sieve_script с offset=${to}. Прочитайте скрипт целиком, прежде чем заменять его.`,
+    cutInLine: 'Текст обрезан посреди строки: продолжение присоединяйте без перевода строки.',
+    notAcceptable:
+      'В таком виде put_sieve_script этот текст не примет: он отправляет почту, нарушает правила доступа к папкам или не читается. Не удаляйте правила человека ради сохранения; он может внести правку в своей почтовой программе.',
     pastEnd: (offset) => `Со смещения ${offset} текста нет.`,
     lost: (count) =>
       `ВНИМАНИЕ: обрезано. Конец текста (${countedRu(count, 'символ', 'символа', 'символов')}) не показан, а другой копии, кроме этого ответа, нет.`,
@@ -92,9 +102,12 @@ export const filterWords = catalogue(
       `Скрипт ${name} теперь активен. Он обрабатывает приходящие письма, а уже полученные не трогает.`,
     alreadyActive: (name) => `Скрипт ${name} уже был активен. Ничего не изменено.`,
     displaced: (name) =>
-      `Он сменил скрипт ${name}, правила которого больше не работают (там могут храниться фильтры веб-почты). Тот скрипт не удалён, его можно включить снова.`,
+      `Он сменил скрипт ${name}, правила которого больше не работают (там могут храниться фильтры веб-почты).`,
+    canReturn: 'Тот скрипт не удалён, его можно включить снова.',
+    cannotReturn:
+      'ВНИМАНИЕ: тот скрипт не удалён, но включить его снова mail-mcp откажется. Скажите человеку: он может сделать это в своей почтовой программе.',
     displacedNone: 'До этого активного скрипта не было.',
-    switchedOff: (name) => `Фильтрация выключена. Скрипт ${name} не удалён, но больше не выполняется.`,
+    switchedOff: (name) => `Фильтрация выключена. Скрипт ${name} больше не выполняется.`,
     alreadyOff: 'Активного скрипта не было, фильтрация уже выключена. Ничего не изменено.',
     deleted: (name) => `Скрипт ${name} удалён безвозвратно. Вот его текст:`,
 
@@ -109,6 +122,8 @@ export const filterWords = catalogue(
       `ВНИМАНИЕ: этот скрипт может отправлять почту из ящика: ${commands}${addresses && `, на ${addresses}`}. Скажите об этом человеку.`,
     missingFolders: (names) =>
       `Этих папок нет: ${names}. Письма для них обычно остаются в INBOX. Укажите точное имя из list_folders, вызовите create_folder или напишите fileinto :create (с require "mailbox").`,
+    respell: (pairs) =>
+      `Это сервер Cyrus. Если на нём не включён sieve_utf8fileinto, имена этих папок нужно писать как в IMAP, иначе их письма останутся в INBOX: ${pairs}. Какое написание работает, покажет пробное письмо.`,
     compilerWarns: 'Компилятор сервера принял скрипт с предупреждениями:',
   },
 );

@@ -4,6 +4,7 @@ import { compile } from './compile.js';
 const DEFAULTS = {
   /** `starttls`, `tls` (from the first byte) or `none` (no STARTTLS, logins in clear text). */
   tls: 'starttls',
+  implementation: 'Fake',
   mechanisms: ['PLAIN', 'XOAUTH2', 'OAUTHBEARER'],
   /** The password or token that every login has. */
   secret: 'secret',
@@ -158,9 +159,9 @@ class Conversation {
   }
 
   #capabilities() {
-    const { extensions, mechanisms, version } = this.#settings;
+    const { extensions, implementation, mechanisms, version } = this.#settings;
     const lines = [
-      ['IMPLEMENTATION', 'Fake'],
+      ['IMPLEMENTATION', implementation],
       ['SIEVE', extensions.join(' ')],
       ['SASL', this.#offersStartTls ? '' : mechanisms.join(' ')],
       this.#offersStartTls && ['STARTTLS'],

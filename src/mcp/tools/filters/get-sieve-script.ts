@@ -19,6 +19,7 @@ export const getSieveScript: Tool = defineTool({
     return lines(
       words.title(quoted(script.name), script.active ? words.active : words.inactive, script.text.length),
       renderScript(script, windowOf(input, context.settings.maxScriptChars), context),
+      !script.isAcceptable && words.notAcceptable,
     );
   },
 });

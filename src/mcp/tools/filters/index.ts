@@ -4,6 +4,7 @@ import { getSieveScript } from './get-sieve-script.js';
 import { listSieveScripts } from './list-sieve-scripts.js';
 import { putSieveScript } from './put-sieve-script.js';
 import { setActiveSieveScript } from './set-active-sieve-script.js';
+import { testSieveScript } from './test-sieve-script.js';
 
 export const FILTER_TOOLS: readonly Tool[] = [
   listSieveScripts,
@@ -11,4 +12,5 @@ export const FILTER_TOOLS: readonly Tool[] = [
   putSieveScript,
   setActiveSieveScript,
   deleteSieveScript,
+  testSieveScript,
 ];

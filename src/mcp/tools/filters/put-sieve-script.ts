@@ -6,7 +6,7 @@ import {
   renderCompilerWarnings,
   renderDangers,
   renderLastCopy,
-  renderMissingFolders,
+  renderFolderNotes,
   renderScript,
 } from '../../render/script.js';
 import { defineTool, type Tool } from '../../tool.js';
@@ -29,7 +29,7 @@ export const putSieveScript: Tool = defineTool({
     return lines(
       describeEffect(stored, context),
       renderDangers(stored.review, context),
-      renderMissingFolders(stored.review.missingFolders, context),
+      renderFolderNotes(stored.review, context),
       renderCompilerWarnings(stored.warnings, context),
       renderVersions(stored, windowOf(input, context.settings.maxScriptChars), context),
     );

@@ -1,7 +1,7 @@
-import { activateScript, deactivateScripts } from '../../../mailbox/filters/changes.js';
+import { activateScript, deactivateScripts, type Displaced } from '../../../mailbox/filters/changes.js';
 import { line } from '../../arguments.js';
 import { lines, quoted } from '../../render/format.js';
-import { renderCompilerWarnings, renderDangers, renderMissingFolders } from '../../render/script.js';
+import { renderCompilerWarnings, renderDangers, renderFolderNotes } from '../../render/script.js';
 import { defineTool, type Tool } from '../../tool.js';
 import { filterWords } from '../../wording/filters.js';
 import { CHANGES_FILTERS, NEEDS_SIEVE } from './common.js';
@@ -18,16 +18,19 @@ export const setActiveSieveScript: Tool = defineTool({
   async run({ account, name }, context) {
     const words = context.words(filterWords);
     const mailbox = context.mailbox(account);
+    const wayBack = ({ canReturn }: Displaced): string => (canReturn ? words.canReturn : words.cannotReturn);
     if (name === '') {
       const stopped = await deactivateScripts(mailbox);
-      return stopped === undefined ? words.alreadyOff : words.switchedOff(quoted(stopped));
+      return stopped ? `${words.switchedOff(quoted(stopped.name))} ${wayBack(stopped)}` : words.alreadyOff;
     }
-    const { previous, review, warnings } = await activateScript(mailbox, name);
-    const displaced = previous === undefined ? words.displacedNone : words.displaced(quoted(previous));
+    const { wasActive, displaced, review, warnings } = await activateScript(mailbox, name);
+    const before = displaced
+      ? `${words.displaced(quoted(displaced.name))} ${wayBack(displaced)}`
+      : words.displacedNone;
     return lines(
-      previous === name ? words.alreadyActive(quoted(name)) : `${words.activated(quoted(name))} ${displaced}`,
+      wasActive ? words.alreadyActive(quoted(name)) : `${words.activated(quoted(name))} ${before}`,
       renderDangers(review, context),
-      renderMissingFolders(review.missingFolders, context),
+      renderFolderNotes(review, context),
       renderCompilerWarnings(warnings, context),
     );
   },

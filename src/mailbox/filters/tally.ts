@@ -1,0 +1,120 @@
+// Sorts the outcomes of a trial into groups of messages that fare alike.
+import type { Action, CannotTell, Decided, Failure, Rule } from '../../sieve/index.js';
+import type { Judged } from './outcomes.js';
+
+export interface Group<Trait> {
+  readonly trait: Trait;
+  /** In the order in which they were judged. */
+  readonly uids: readonly number[];
+}
+
+export interface Change {
+  readonly before: readonly Action[];
+  readonly after: readonly Action[];
+}
+
+/** Each list has its largest group first, but a fate that loses mail goes ahead of any other. */
+export interface Tally {
+  /** With `doubts`, these hold every message once. */
+  readonly fates: readonly Group<readonly Action[]>[];
+  readonly doubts: readonly Group<CannotTell>[];
+  readonly failures: readonly Group<Failure>[];
+  /** How many messages reach a `vacation` or `notify`, or may. */
+  readonly notices: number;
+  /** Rules that no message was seen to match, or suspected of matching. */
+  readonly idleRules: readonly Rule[];
+  /** Where the second script does something else than the first. */
+  readonly changes: readonly Group<Change>[];
+  /** How many messages are decided under both scripts. */
+  readonly compared: number;
+}
+
+/** The first outcome of each message is that of the script on trial, and the second that of the one to compare with. */
+export function tally(judged: readonly Judged[], rules: readonly Rule[]): Tally {
+  const decided: [number, Decided][] = [];
+  const doubts: [number, CannotTell][] = [];
+  const pairs: [number, Change][] = [];
+  for (const { uid, outcomes } of judged) {
+    const [outcome, other] = outcomes;
+    if (outcome?.kind === 'cannot-tell') doubts.push([uid, outcome]);
+    if (outcome?.kind !== 'decided') continue;
+    decided.push([uid, outcome]);
+    if (other?.kind === 'decided') pairs.push([uid, { before: other.actions, after: outcome.actions }]);
+  }
+
+  const fates = groups(
+    decided.map(([uid, { actions }]) => [uid, actions]),
+    effectOf,
+  );
+  const changes = groups(
+    pairs.filter(([, { before, after }]) => effectOf(before) !== effectOf(after)),
+    ({ before, after }) => `${effectOf(before)}\n${effectOf(after)}`,
+  );
+  const doubtGroups = groups(doubts, ({ reason, line }) => `${reason} ${line}`);
+  return {
+    fates: lossesFirst(fates, (actions) => actions),
+    doubts: doubtGroups,
+    failures: groups(
+      decided.flatMap(([uid, { failure }]): [number, Failure][] => (failure ? [[uid, failure]] : [])),
+      ({ reason, line }) => `${reason} ${line}`,
+    ),
+    notices: decided.filter(([, { notices }]) => notices.length > 0).length,
+    idleRules: idle(
+      rules,
+      decided.map(([, outcome]) => outcome),
+      doubtGroups.map(({ trait }) => trait),
+    ),
+    changes: lossesFirst(changes, ({ after }) => after),
+    compared: pairs.length,
+  };
+}
+
+export function losesMail(actions: readonly Action[]): boolean {
+  return actions.every((action) => !('flags' in action) || action.flags.some(isDeletedFlag));
+}
+
+export function isDeletedFlag(flag: string): boolean {
+  return flag.toLowerCase() === '\\deleted';
+}
+
+function groups<Trait>(entries: readonly [number, Trait][], keyOf: (trait: Trait) => string): Group<Trait>[] {
+  const byKey = new Map<string, { trait: Trait; uids: number[] }>();
+  for (const [uid, trait] of entries) {
+    const key = keyOf(trait);
+    const group = byKey.get(key) ?? { trait, uids: [] };
+    group.uids.push(uid);
+    byKey.set(key, group);
+  }
+  return [...byKey.values()].toSorted((a, b) => b.uids.length - a.uids.length);
+}
+
+function lossesFirst<Trait>(
+  all: readonly Group<Trait>[],
+  actionsOf: (trait: Trait) => readonly Action[],
+): Group<Trait>[] {
+  const rank = ({ trait }: Group<Trait>): number => (losesMail(actionsOf(trait)) ? 0 : 1);
+  return all.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** The same for actions that a person could not tell apart afterwards. */
+function effectOf(actions: readonly Action[]): string {
+  const effects = actions.map((action) => [
+    action.kind,
+    'folder' in action ? action.folder : 'address' in action ? action.address : '',
+    'flags' in action ? action.flags.map((flag) => flag.toLowerCase()).toSorted() : [],
+  ]);
+  return effects
+    .map((effect) => JSON.stringify(effect))
+    .toSorted()
+    .join();
+}
+
+function idle(rules: readonly Rule[], decided: readonly Decided[], doubts: readonly CannotTell[]): Rule[] {
+  if (decided.length === 0) return [];
+  const reached = new Set<number>();
+  for (const { matched, undecided } of decided)
+    for (const rule of [...matched, ...undecided]) reached.add(rule);
+  // A doubt is in the test or the block of the rule that begins last before it.
+  const inDoubt = new Set(doubts.map((doubt) => rules.findLast(({ line }) => line <= doubt.line)?.line));
+  return rules.filter(({ line }, index) => !reached.has(index) && !inDoubt.has(line));
+}
