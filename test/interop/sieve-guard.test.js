@@ -9,10 +9,16 @@ const COUNT = Number(process.env.SIEVE_SCRIPTS ?? 200);
 const OPERATION =
   /^[\da-f]{8}: +(?:\d+: )?(REDIRECT|VACATION|NOTIFY|REPORT|INCLUDE|PIPE|EXECUTE|FILTER|DISCARD|REJECT)\b/gm;
 
+/** Those of `names` that `others` has, as often as it has them. */
+function shared(names, others) {
+  const left = [...others];
+  return names.filter((name) => left.includes(name) && left.splice(left.indexOf(name), 1));
+}
+
 test('the guard finds the commands and recipients that Pigeonhole compiles', (t) => {
   const pigeonhole = startPigeonhole();
   t.after(pigeonhole.stop);
-  const counts = { compiled: 0, damaged: 0, strayCharacter: 0 };
+  const counts = { compiled: 0, damaged: 0, strayCharacter: 0, readTwoWays: 0 };
   for (let seed = 1; seed <= COUNT; seed++) {
     const random = seeded(seed);
     const { text } = disguisedScript(random);
@@ -28,7 +34,10 @@ test('the guard finds the commands and recipients that Pigeonhole compiles', (t)
       const { sends, drops } = inspectScript(script);
       const compiled = Array.from(dump.matchAll(OPERATION), ([, name]) => name.toLowerCase());
       const found = [...sends, ...drops].map(({ command }) => command);
-      assert.deepEqual(sorted(found), sorted(compiled), `seed ${seed}:\n${script}`);
+      // Cyrus ends such a comment elsewhere, and the guard adds the commands of that reading to Pigeonhole's.
+      const compared = script.includes('**/') ? shared(found, compiled) : found;
+      if (compared.length < found.length) counts.readTwoWays++;
+      assert.deepEqual(sorted(compared), sorted(compiled), `seed ${seed}:\n${script}`);
       if (script === text) {
         const targets = dump.matchAll(
           /^[\da-f]{8}: +(?:\d+: +)?(?:address|method): STR\[\d+\] "(?:mailto:)?(.*)"$/gm,
