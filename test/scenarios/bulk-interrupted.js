@@ -19,13 +19,18 @@ import { startWireProxy } from '../support/wire-proxy.js';
 
 const SCRIPT = `require ["fileinto", "imap4flags"];
   if address "from" "news@example.com" { fileinto :flags "\\\\Seen" "News"; }`;
-const CHANGES = / UID (?:MOVE|COPY|STORE|EXPUNGE) /;
+const AFTER_LOGIN = /^\S+ (?:UID|LIST|SELECT|EXAMINE) /;
+const TRANSFER = / UID (?:MOVE|COPY) /;
 
-/** Matches the command of that index, counting from 0 and leaving out the login. */
-function nthCommand(index) {
+/** For the proxy's `cut`: matches the line of that index, from 0, among those that match `pattern`. */
+function nth(pattern, index, onMatch) {
   let seen = 0;
   return {
-    [Symbol.search]: (line) => (/^\S+ (?:UID|LIST|SELECT|EXAMINE) /.test(line) && seen++ === index ? 0 : -1),
+    [Symbol.search](line) {
+      if (!pattern.test(line) || seen++ !== index) return -1;
+      onMatch?.();
+      return 0;
+    },
   };
 }
 
@@ -53,9 +58,9 @@ async function atEveryStep(proxy, attempt) {
   for (let index = 0, breaks = 0; ; index++) {
     for (const when of ['before', 'after']) {
       let broken;
-      const arm = (onCut) => {
+      const arm = (onMatch, onCut) => {
         proxy.reset();
-        void proxy.cut({ match: nthCommand(index), when }).then(() => {
+        void proxy.cut({ match: nth(AFTER_LOGIN, index, onMatch), when }).then(() => {
           broken = proxy.commands.at(-1);
           onCut?.();
         });
@@ -108,9 +113,7 @@ export function cutScenarios(serverOf) {
   test('a cut in the second batch says what is done and what is unknown', async (t) => {
     const { box, proxy, mcp, before } = await setUp(t, serverOf(), 251);
     const confirmation = await confirming(mcp, MOVE_NEWS);
-    let seen = 0;
-    const match = { [Symbol.search]: (line) => (/ UID (?:MOVE|COPY) /.test(line) && ++seen === 2 ? 0 : -1) };
-    void proxy.cut({ match, when: 'after' });
+    void proxy.cut({ match: nth(TRANSFER, 1), when: 'after' });
     const text = await mcp.fails('bulk_update', confirmation);
     assert.match(text, /^STOPPED EARLY.*\nMoved: 250 of 251 messages.*\nOutcome unknown for 1 more\./);
     assert.match(await mcp.ok('list_changes'), /\| move \| 250\/251, 1 unconfirmed \| stopped early \|/);
@@ -119,7 +122,7 @@ export function cutScenarios(serverOf) {
   });
 }
 
-/** The proxy ends the connection as it reports the step, and the process is killed in the same turn. */
+/** The process is frozen as it sends the command, so that it cannot react to the cut before it is killed. */
 export function killScenarios(serverOf, { everyStep }) {
   test('a process that is killed part-way is undone by another', async (t) => {
     const { box, proxy, options, mcp, before } = await setUp(t, serverOf(), 5);
@@ -127,7 +130,10 @@ export function killScenarios(serverOf, { everyStep }) {
       const confirmation = await confirming(mcp, MOVE_NEWS);
       const doomed = await spawnMcp(t, options);
       let killed = false;
-      arm(() => (killed = process.kill(doomed.pid, 'SIGKILL')));
+      arm(
+        () => process.kill(doomed.pid, 'SIGSTOP'),
+        () => (killed = process.kill(doomed.pid, 'SIGKILL')),
+      );
       const answer = await doomed.call('bulk_update', confirmation).catch(() => undefined);
       proxy.reset();
       await doomed.client.close();
@@ -139,7 +145,7 @@ export function killScenarios(serverOf, { everyStep }) {
     };
     if (everyStep) return t.diagnostic(`${await atEveryStep(proxy, attempt)} kills`);
     await attempt(
-      (kill) => void proxy.cut({ match: CHANGES, when: 'after' }).then(kill),
+      (freeze, kill) => void proxy.cut({ match: nth(TRANSFER, 0, freeze), when: 'after' }).then(kill),
       () => 'after the first change',
     );
     assert.match(await mcp.ok('list_changes'), /0\/5, 5 unconfirmed \| undone/);

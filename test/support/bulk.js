@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { mail } from './mail.js';
 import { createMailbox } from './mailbox.js';
 import { scratchDirectory, startMcp } from './mcp.js';
@@ -30,6 +32,13 @@ export async function newsMailbox(server, count) {
 /** Options for `startMcp` and `spawnMcp`. Every start with the same options has the same state. */
 export function bulkOptions(server, box, ...args) {
   return { server, box, args: ['--allow-bulk', `--state=${scratchDirectory()}`, ...args] };
+}
+
+/** The argument for a configuration file that holds `toml`. */
+export function configured(toml) {
+  const file = join(scratchDirectory(), 'config.toml');
+  writeFileSync(file, toml, { mode: 0o600 });
+  return `--config=${file}`;
 }
 
 export async function startBulk(t, server, count, ...args) {

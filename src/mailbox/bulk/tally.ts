@@ -1,7 +1,7 @@
 import type { ChangeSession } from '../change/session.js';
 import type { Batch } from './records.js';
 
-/** What one undo has done so far. A message that was both marked and moved counts under each. */
+/** What one undo has done so far. A message that was both marked and moved is restored under each. */
 export class Tally {
   movedBack = 0;
   flagsRestored = 0;
@@ -20,6 +20,8 @@ export class Tally {
 export interface Undoing {
   readonly session: ChangeSession;
   readonly tally: Tally;
+  /** The fingerprints of the messages that the change moved. Their batch reports where they are. */
+  readonly moved: ReadonlySet<string>;
   /** Stores the batch anew. It must be called before anything is changed. */
   readonly record: (batch: Batch) => Promise<void>;
 }

@@ -41,7 +41,8 @@ export async function undoMoves(batch: MoveBatch, undoing: Undoing): Promise<voi
   const away = await locate(folder, { entries, uidOf: ({ newUid }) => newUid, uidValidity, above });
   await record({ ...batch, returnedAbove });
 
-  if (folder.isGmail) return undoLabels(batch, { home, away }, { origin, destination, folder }, undoing);
+  if (folder.isGmail || isAggregate(origin))
+    return undoLabels(batch, { home, away }, { origin, destination, folder }, undoing);
   const { kept, spare } = chooseCopies(entries, { home, away });
   tally.asBefore += kept.home.length;
   tally.gone += entries.length - kept.home.length - kept.away.length;

@@ -70,6 +70,8 @@ async function undoBatches(
 ): Promise<void> {
   const batches = await journal.batches(id);
   const total = batches.reduce((sum, { batch }) => sum + batch.entries.length, 0);
+  const moves = batches.flatMap(({ batch }) => (batch.kind === 'move' ? batch.entries : []));
+  const moved = new Set(moves.map(({ fingerprint }) => fingerprint));
   let done = 0;
   await mailbox.change(async (session) => {
     for (const { ordinal, batch } of batches) {
@@ -77,7 +79,7 @@ async function undoBatches(
         await journal.setUndoState(id, 'undoing');
         await journal.rewrite(id, ordinal, begun);
       };
-      const undoing = { session, tally, record };
+      const undoing = { session, tally, moved, record };
       await (batch.kind === 'mark' ? undoMarks(batch, undoing) : undoMoves(batch, undoing));
       const mayStraggle = batch.kind === 'move' && !batch.confirmed && Date.now() < batch.sentAt + STRAGGLING;
       if (!mayStraggle) await journal.rewrite(id, ordinal, undefined);

@@ -37,7 +37,8 @@ export function renderUndone(
 ): string {
   const words = audience.words(resultWords);
   const { id, state, summary } = change;
-  if (!reason && state === 'undone' && tally.movedBack === 0) return words.alreadyUndone(id);
+  if (!reason && state === 'undone' && tally.movedBack + tally.sparesTrashed === 0)
+    return words.alreadyUndone(id);
   const kinds = Object.keys(words.tally) as (keyof Tally)[];
   return lines(
     reason ? words.undoStopped(id, reason) : words.undone(id, formatFolders(summary)),
