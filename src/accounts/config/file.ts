@@ -41,7 +41,7 @@ export class ConfigFile {
     if (text === '' && this.#hadText) throw new ConfigurationError(`${this.path}: the file has become empty`);
     this.#mustExist ||= found !== undefined;
     this.#hadText ||= text !== '';
-    if (this.#latest?.text !== text) this.#latest = { text, contents: this.#parse(text) };
+    if (this.#latest?.text !== text) this.#latest = { text, contents: this.parse(text) };
     return this.#latest.contents;
   }
 
@@ -53,7 +53,8 @@ export class ConfigFile {
     throw new ConfigurationError(`${this.path}: this account is no longer in the file; restart the server`);
   }
 
-  async #parse(text: string): Promise<ConfigContents> {
+  /** What the file would hold with this text. */
+  async parse(text: string): Promise<ConfigContents> {
     const top = text === '' ? new Table({}, { path: this.path, text }) : await parseToml(this.path, text);
     top.allowOnly([...this.settingKeys, ...FOLDER_KEYS, 'security', 'account']);
     const security = top.table('security');

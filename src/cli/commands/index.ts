@@ -20,6 +20,24 @@ export const COMMANDS: readonly Command[] = [
     load: () => import('./serve.js'),
   },
   {
+    name: 'setup',
+    synopsis: 'setup',
+    summary: 'Add a mailbox to the configuration file, by answering questions',
+    load: () => import('./setup.js'),
+  },
+  {
+    name: 'login',
+    synopsis: 'login [ACCOUNT]',
+    summary: 'Sign in to a mailbox with OAuth',
+    load: () => import('./login.js'),
+  },
+  {
+    name: 'doctor',
+    synopsis: 'doctor [ACCOUNT]',
+    summary: 'Check each connection and login, and say how to mend what fails',
+    load: () => import('./doctor.js'),
+  },
+  {
     name: 'call',
     synopsis: 'call TOOL [key=value…]',
     summary: 'Run one tool and print its answer; alone, list the tools',

@@ -1,11 +1,13 @@
 import type { Account } from '../../accounts/account.js';
 import { accountFromTable } from '../../accounts/config/account-table.js';
 import { ConfigFile } from '../../accounts/config/file.js';
+import { expandPath } from '../../accounts/config/path.js';
 import { ConfigurationError } from '../../accounts/errors.js';
 import { folderPolicyOf } from '../../accounts/folder-policy.js';
 import { Keychain } from '../../accounts/keychain.js';
 import type { Settings } from '../../accounts/settings.js';
 import { type ExtraOptions, parseCommandLine } from './command-line.js';
+import { optional } from './option.js';
 import { ALL_OPTIONS, INPUTS, SETTINGS } from './options.js';
 import { declareServers } from './servers.js';
 import { type Sources, valueOf, valuesOf } from './sources.js';
@@ -16,6 +18,8 @@ export interface Configuration {
   readonly settings: Settings;
   /** The static mailbox, then those of the file. */
   readonly accounts: Account[];
+  /** Where `settings.ca` was read from. */
+  readonly caFile?: string;
 }
 
 export interface Invocation extends Configuration {
@@ -27,7 +31,7 @@ export interface Invocation extends Configuration {
   readonly version: boolean;
 }
 
-const FILE_KEYS = ALL_OPTIONS.flatMap(({ key }) => key ?? []);
+export const FILE_KEYS = ALL_OPTIONS.flatMap(({ key }) => key ?? []);
 
 /** Reads the flags, the variables and the file. Every mistake is a `ConfigurationError`. */
 export async function loadSettings(
@@ -83,7 +87,8 @@ async function configure({ flags, env }: Sources, createsFile: boolean): Promise
       folderPolicy: (label) => file.folderPolicy(label),
     }),
   );
-  return { settings, accounts: withStaticAccount(fromFile, inputs, settings) };
+  const caFile = valueOf(optional(SETTINGS.ca.flag, 'FILE', expandPath, ''), sources);
+  return { settings, accounts: withStaticAccount(fromFile, inputs, settings), caFile };
 }
 
 /** Refuses a configuration that could connect to nothing. */

@@ -1,0 +1,74 @@
+import type { Account } from '../../accounts/account.js';
+import { ConfigurationError, SecretError } from '../../accounts/errors.js';
+import type { Settings } from '../../accounts/settings.js';
+import { SERVICE_NAMES } from '../../mcp/failures/access.js';
+import { formatEndpoint } from '../../mcp/render/format.js';
+import { counted } from '../../mcp/wording/catalogue.js';
+import { adviseOnSecret } from '../doctor/advice.js';
+import { type Finding, findingsOf } from '../doctor/findings.js';
+import { probe, refusedSecret } from '../doctor/probe.js';
+import { renderFinding } from '../doctor/render.js';
+import { accountNamed } from '../named-account.js';
+import type { Invocation } from '../settings/index.js';
+
+const TLS_MODES = { tls: 'TLS', starttls: 'STARTTLS', none: 'clear text' };
+
+/** Checks every configured mailbox, or the one named, and exits with 1 if something that is needed fails. */
+export async function run({ accounts, settings, positionals: [, name] }: Invocation): Promise<number> {
+  if (accounts.length === 0) {
+    throw new ConfigurationError(
+      `There is no mailbox to check in ${settings.config}. Run mail-mcp setup, or set MAIL_USER and MAIL_PASSWORD`,
+    );
+  }
+  const levels: Finding['level'][] = [];
+  for (const account of name === undefined ? accounts : [accountNamed(name, accounts)]) {
+    print(account.label);
+    for await (const item of examine(account, settings)) {
+      if (typeof item !== 'string') levels.push(item.level);
+      print(typeof item === 'string' ? `  ${item}` : renderFinding(item, process.stdout));
+    }
+    print('');
+  }
+  const count = (level: Finding['level']): number => levels.filter((each) => each === level).length;
+  print(`${counted(count('FAIL'), 'failure')}, ${counted(count('warn'), 'warning')}.`);
+  return count('FAIL') > 0 ? 1 : 0;
+}
+
+function print(line: string): void {
+  process.stdout.write(`${line}\n`);
+}
+
+/** Headings and findings, as they become known. */
+async function* examine(account: Account, settings: Settings): AsyncGenerator<string | Finding> {
+  const maySend = settings.allowSend && !account.readOnly;
+  let reasonToSkip: string | undefined;
+  try {
+    await account.credential();
+  } catch (error) {
+    if (!(error instanceof SecretError)) throw error;
+    yield { level: 'FAIL', topic: 'secret', text: adviseOnSecret(error) };
+    reasonToSkip = 'Not tried without a secret.';
+  }
+  if (maySend && (!account.profile.smtp || settings.allowedRecipients.isEmpty)) {
+    const missing = account.profile.smtp ? 'allowed_recipients' : 'an smtp server';
+    yield {
+      level: 'warn',
+      topic: 'sending',
+      text: `Sending is allowed, but nothing can be sent until you give ${missing}.`,
+    };
+  }
+
+  for (const service of ['imap', 'sieve', 'smtp'] as const) {
+    const endpoint = account.profile[service];
+    if (!endpoint) continue;
+    const unused = service === 'smtp' && !maySend;
+    yield `${SERVICE_NAMES[service]} ${formatEndpoint(endpoint)}, ${TLS_MODES[endpoint.tls]}${unused ? ' (unused while sending is off)' : ''}`;
+    const found = await probe(account, service, endpoint, settings, { logIn: reasonToSkip === undefined });
+    for (const finding of findingsOf(found, account)) {
+      yield unused && finding.level === 'FAIL' ? { ...finding, level: 'warn' } : finding;
+    }
+    if (reasonToSkip && !found.failure) yield { level: 'warn', topic: 'login', text: reasonToSkip };
+    if (service === 'imap' && refusedSecret(found))
+      reasonToSkip = 'Not tried: more refusals could lock the account.';
+  }
+}

@@ -1,0 +1,87 @@
+import type { Account } from '../../accounts/account.js';
+import type { MailFolder, Role } from '../../mailbox/folders/roles.js';
+import { USUAL_NAMES } from '../../mailbox/folders/roles.js';
+import { cleanLine } from '../../mcp/render/untrusted.js';
+import { ConnectionError } from '../../protocol/errors.js';
+import type { Encryption } from '../../protocol/types.js';
+import { advise } from './advice.js';
+import type { Probe } from './probe.js';
+
+export interface Finding {
+  readonly level: 'ok' | 'warn' | 'FAIL';
+  readonly topic: string;
+  readonly text: string;
+}
+
+const DAY = 86_400_000;
+const DAYS_OF_WARNING = 14;
+
+const NEEDED_ROLES: readonly (readonly [Role, string])[] = [
+  ['trash', 'messages cannot be deleted'],
+  ['drafts', 'drafts cannot be saved'],
+  ['sent', 'sent mail cannot be filed or joined to its thread'],
+];
+
+export function findingsOf(
+  { service, encryption, capabilities, folders, failure }: Probe,
+  account: Account,
+): Finding[] {
+  const findings: Finding[] = [];
+  const untrusted = failure?.error instanceof ConnectionError && failure.error.reason === 'certificate';
+  if (failure?.step !== 'connection' || untrusted)
+    findings.push({ level: 'ok', topic: 'connection', text: 'reachable' });
+  if (failure?.step !== 'connection') findings.push(ofEncryption(encryption));
+  if (capabilities) {
+    findings.push(
+      {
+        level: 'ok',
+        topic: 'login',
+        text: `${account.login}, with ${account.oauth ? 'OAuth' : 'a password'}`,
+      },
+      { level: 'ok', topic: 'capabilities', text: cleanLine(capabilities.join(' '), 2000) || 'none' },
+    );
+    if (
+      service === 'imap' &&
+      !account.readOnly &&
+      !capabilities.some((name) => /^(MOVE|UIDPLUS|IMAP4rev2)$/i.test(name))
+    ) {
+      const text =
+        "Without MOVE or UIDPLUS, no message can be moved or deleted safely. Ask the server's administrator.";
+      findings.push({ level: 'warn', topic: 'capabilities', text });
+    }
+  }
+  if (failure) {
+    findings.push({
+      level: 'FAIL',
+      topic: untrusted ? 'certificate' : failure.step,
+      text: advise(failure.error, account),
+    });
+  } else if (folders) findings.push(...ofFolders(folders));
+  return findings;
+}
+
+function ofEncryption(encryption: Encryption | undefined): Finding {
+  const topic = 'certificate';
+  if (!encryption)
+    return { level: 'warn', topic, text: 'Nothing is encrypted. Use tls=tls or tls=starttls if you can.' };
+  const { protocol, issuer, expires } = encryption;
+  const text = `${protocol}, issued by ${cleanLine(issuer)}, valid until ${expires.toISOString().slice(0, 10)}`;
+  return expires.getTime() - Date.now() > DAYS_OF_WARNING * DAY
+    ? { level: 'ok', topic, text }
+    : { level: 'warn', topic, text: `${text}. Unless it is renewed by then, logins will stop.` };
+}
+
+function ofFolders(folders: readonly MailFolder[]): Finding[] {
+  const roles = folders.flatMap(({ role, name }) =>
+    role && role !== 'inbox' ? `${role}: ${cleanLine(name, 80)}` : [],
+  );
+  const missing = NEEDED_ROLES.filter(([role]) => !folders.some((folder) => folder.role === role));
+  return [
+    { level: 'ok', topic: 'folders', text: [`${folders.length} in all`, ...roles].join('; ') },
+    ...missing.map(([role, loss]): Finding => ({
+      level: 'warn',
+      topic: 'folders',
+      text: `There is no ${role} folder, so ${loss}. Create one named ${USUAL_NAMES[role][0]}, or let IMAP show it.`,
+    })),
+  ];
+}

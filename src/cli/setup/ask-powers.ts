@@ -1,0 +1,53 @@
+import type { Profile } from '../../accounts/account.js';
+import { recipientPolicyOf, splitRecipients } from '../../accounts/recipient-policy.js';
+import { path } from '../settings/values.js';
+import type { Keys, Surroundings } from './draft.js';
+import type { ExistingFile } from './file.js';
+
+export interface Powers {
+  readonly readonly: true | undefined;
+  /** For the top of the file. */
+  readonly options: Keys;
+}
+
+/** Offers only what this server can do and the file has not decided. */
+export async function askPowers(
+  { smtp, sieve }: Profile,
+  file: ExistingFile,
+  { terminal, env }: Surroundings,
+): Promise<Powers> {
+  const writable =
+    (await terminal.one('What may the model do in this mailbox?', [
+      {
+        value: 'organize',
+        label: 'Read and organize',
+        hint: 'flag, move, write drafts and filters; never destroy or send',
+      },
+      { value: 'read', label: 'Only read' },
+    ])) === 'organize';
+  const offers = [
+    {
+      value: 'allow_bulk',
+      label: 'Change many messages at once, with a preview and undo',
+      possible: writable,
+    },
+    { value: 'allow_send', label: 'Send mail, to recipients that you list', possible: writable && smtp },
+    { value: 'allow_vacation', label: 'Set automatic replies', possible: writable && sieve },
+    { value: 'download_dir', label: 'Save attachments in one directory', possible: true },
+  ].filter(({ value, possible }) => possible && !file.sets(value));
+  const scope = file.passwordSources.size > 0 ? ' These hold for every account in the file.' : '';
+  const chosen = offers.length > 0 ? await terminal.some(`Anything more?${scope}`, offers) : [];
+
+  const options: Record<string, Keys[string]> = Object.fromEntries(chosen.map((key) => [key, true]));
+  if (options.allow_send && !file.sets('allowed_recipients')) {
+    const entriesIn = (text: string): readonly string[] => recipientPolicyOf(splitRecipients(text)).entries;
+    options.allowed_recipients = entriesIn(
+      await terminal.text('To whom? Addresses or @domain, with commas between; * for anyone', entriesIn),
+    );
+  }
+  if (options.download_dir) {
+    const absolute = (text: string): string => path(text, { env, directory: '.' });
+    options.download_dir = absolute(await terminal.text('In which directory?', absolute, '~/Downloads/mail'));
+  }
+  return { readonly: writable ? undefined : true, options };
+}

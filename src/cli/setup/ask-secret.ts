@@ -1,0 +1,98 @@
+import type { Account, Profile } from '../../accounts/account.js';
+import { issuerUrl } from '../../accounts/config/oauth-table.js';
+import { ConfigurationError, SecretError } from '../../accounts/errors.js';
+import { issuerOf } from '../../accounts/oauth/issuers.js';
+import type { Settings } from '../../accounts/settings.js';
+import { providerHints } from '../../mcp/wording/providers.js';
+import { signIn, type Trial } from '../sign-in.js';
+import type { Terminal } from '../terminal.js';
+import type { Keys, Surroundings } from './draft.js';
+
+const TOKEN_FILE = '~/.local/state/mail-mcp/tokens.json';
+
+/** The keys that say where the account's secret comes from. */
+export async function askSecretSource(account: Account, { terminal, keychain }: Surroundings): Promise<Keys> {
+  const { profile } = account;
+  const disabled = await keychain.get(account).then(
+    () => false,
+    (error: unknown) => !(error instanceof SecretError && error.reason === 'keychain-empty'),
+  );
+  const inKeychain = {
+    value: 'keychain',
+    disabled,
+    hint: disabled ? 'none can be reached' : undefined,
+  } as const;
+  if (profile.provider) terminal.say('info', providerHints.en[profile.provider]);
+  const source =
+    profile.provider === 'outlook'
+      ? 'oauth'
+      : await terminal.one('How should mail-mcp log in?', [
+          { ...inKeychain, label: 'With a password kept in the system keychain' },
+          { value: 'command', label: 'With a password from a command', hint: 'pass, op, rbw' },
+          { value: 'variable', label: 'With a password from an environment variable' },
+          { value: 'oauth', label: 'With OAuth', hint: 'needs a client id of your own' },
+        ]);
+  if (source === 'keychain') return {};
+  if (source === 'command')
+    return { password_command: await terminal.text('The command that prints the password') };
+  if (source === 'variable')
+    return { password_env: await terminal.text("The variable's name", checkVariable) };
+
+  const client = await askClient(profile, terminal);
+  const shelf = await terminal.one('Where should the tokens be kept?', [
+    { ...inKeychain, label: 'In the system keychain' },
+    { value: 'file', label: `In ${TOKEN_FILE}`, hint: 'not encrypted; only you can read it' },
+  ]);
+  return { ...client, oauth_token_file: shelf === 'file' ? TOKEN_FILE : undefined };
+}
+
+/** Capitals only, so that a password typed here by mistake is not written to the file. */
+function checkVariable(name: string): void {
+  if (!/^[A-Z][A-Z\d_]*$/.test(name))
+    throw new ConfigurationError('expected a name such as WORK_MAIL_PASSWORD');
+}
+
+async function askClient(profile: Profile, terminal: Terminal): Promise<Keys> {
+  const id = { oauth_client_id: await terminal.text('The client id of the application that you registered') };
+  if (profile.provider === 'outlook') {
+    const tenant = await terminal.text(
+      "Its tenant's id, if it is a single-tenant application",
+      undefined,
+      '',
+    );
+    return { ...id, oauth_tenant: tenant || undefined };
+  }
+  if (issuerOf(profile)) return id;
+  return {
+    ...id,
+    oauth_authorize_url: await terminal.text("The issuer's authorization URL", issuerUrl),
+    oauth_token_url: await terminal.text("The issuer's token URL", issuerUrl),
+    oauth_scope: await terminal.text('The scopes', undefined, 'email offline_access'),
+  };
+}
+
+/** Gets the secret itself, ready to be tried. */
+export async function askSecret(
+  account: Account,
+  source: Keys,
+  settings: Settings,
+  { terminal, keychain, env }: Surroundings,
+): Promise<Trial> {
+  if (account.oauth) {
+    return signIn(account, account.oauth, settings, terminal, async (stored) => {
+      // Microsoft refuses a secret from a public client.
+      if (account.profile.provider === 'outlook') return undefined;
+      const typed = await terminal.secret('The client secret, if your client has one', { optional: true });
+      return typed.trim() || stored;
+    });
+  }
+  const nothingToKeep = (): Promise<void> => Promise.resolve();
+  const variable = source.password_env;
+  if (source.password_command || (typeof variable === 'string' && env[variable]))
+    return { account, keep: nothingToKeep };
+  const password = await terminal.secret(variable ? 'The password, for this test only' : 'The password');
+  return {
+    account: { ...account, credential: () => Promise.resolve({ user: account.login, password }) },
+    keep: variable ? nothingToKeep : () => keychain.set(account, password),
+  };
+}

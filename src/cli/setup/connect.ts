@@ -1,0 +1,98 @@
+// Questions and tests, round and round, until a login works or the person has had enough.
+import type { Account } from '../../accounts/account.js';
+import { ConfigurationError, SecretError } from '../../accounts/errors.js';
+import type { Settings } from '../../accounts/settings.js';
+import { SERVICE_NAMES } from '../../mcp/failures/access.js';
+import { formatEndpoint } from '../../mcp/render/format.js';
+import { ConnectionError } from '../../protocol/errors.js';
+import { advise, adviseOnSecret } from '../doctor/advice.js';
+import { type Probe, probe } from '../doctor/probe.js';
+import { certificates, path } from '../settings/values.js';
+import type { Trial } from '../sign-in.js';
+import { Cancelled, type Terminal } from '../terminal.js';
+import { askSecret, askSecretSource } from './ask-secret.js';
+import { askServers, keysOfProfile, typeServers } from './ask-servers.js';
+import { accountOf, type Keys, type Surroundings } from './draft.js';
+
+export interface Connected {
+  readonly keys: Keys;
+  readonly trial: Trial;
+  /** A certificate that the person added on the way. */
+  readonly caFile: string | undefined;
+}
+
+export async function connect(
+  address: string,
+  configured: Settings,
+  world: Surroundings,
+): Promise<Connected> {
+  const { terminal } = world;
+  const { servers, login, settings, caFile } = await reachServer(address, configured, world);
+  for (;;) {
+    const typed = await terminal.text('The login name', undefined, login);
+    const mailbox = { address, login: typed === address ? undefined : typed, ...servers };
+    try {
+      const source = await askSecretSource(accountOf(mailbox, settings, world), world);
+      const keys = { ...mailbox, ...source };
+      const trial = await askSecret(accountOf(keys, settings, world), source, settings, world);
+      if (await logsIn(trial.account, settings, terminal)) return { keys, trial, caFile };
+    } catch (error) {
+      if (error instanceof SecretError) terminal.say('error', adviseOnSecret(error));
+      else if (error instanceof ConfigurationError) terminal.say('error', error.message);
+      else throw error;
+    }
+    if (!(await terminal.confirm('Try again?'))) throw new Cancelled();
+  }
+}
+
+/** Settles on an IMAP server that answers with a trusted certificate, before any secret is asked for. */
+async function reachServer(
+  address: string,
+  configured: Settings,
+  world: Surroundings,
+): Promise<{ servers: Keys; login: string; settings: Settings; caFile: string | undefined }> {
+  const { terminal, env } = world;
+  let { profile, login = address } = await askServers(address, configured, world);
+  let settings = configured;
+  let caFile: string | undefined;
+  for (;;) {
+    const servers = keysOfProfile(profile, settings);
+    const account = accountOf({ address, ...servers }, settings, world);
+    const found = await probe(account, 'imap', profile.imap, settings, { logIn: false });
+    if (!found.failure) return { servers, login, settings, caFile };
+    terminal.say('error', failureOf(found, account));
+    const { error } = found.failure;
+    // There is one ca_file, so a second certificate is for the person to add to the first.
+    const mayTrust = error instanceof ConnectionError && error.reason === 'certificate' && !configured.ca;
+    const next = await terminal.one('What now?', [
+      ...(mayTrust ? [{ value: 'trust', label: 'Trust a certificate that I have in a file' }] : []),
+      { value: 'edit', label: 'Enter the servers myself' },
+      { value: 'retry', label: 'Try again' },
+      { value: 'stop', label: 'Stop' },
+    ]);
+    if (next === 'stop') throw new Cancelled();
+    if (next === 'edit') [profile, login] = [await typeServers(terminal), address];
+    if (next === 'trust') {
+      const context = { env, directory: '.' };
+      caFile = path(await terminal.text('The PEM file', (text) => certificates(text, context)), context);
+      settings = { ...configured, ca: certificates(caFile, context) };
+    }
+  }
+}
+
+/** Only IMAP has to work. */
+export async function logsIn(account: Account, settings: Settings, terminal: Terminal): Promise<boolean> {
+  for (const service of ['imap', 'sieve', 'smtp'] as const) {
+    const endpoint = account.profile[service];
+    if (!endpoint) continue;
+    const found = await probe(account, service, endpoint, settings);
+    if (!found.failure) terminal.say('success', `${SERVICE_NAMES[service]}: the login works.`);
+    else terminal.say(service === 'imap' ? 'error' : 'warn', failureOf(found, account));
+    if (found.failure && service === 'imap') return false;
+  }
+  return true;
+}
+
+function failureOf({ service, endpoint, failure }: Probe, account: Account): string {
+  return `${SERVICE_NAMES[service]} ${formatEndpoint(endpoint)}: ${advise(failure?.error, account)}`;
+}

@@ -1,0 +1,33 @@
+import type { Resolver } from 'node:dns/promises';
+import { stringify } from 'smol-toml';
+import type { Account } from '../../accounts/account.js';
+import { accountFromTable } from '../../accounts/config/account-table.js';
+import { Table } from '../../accounts/config/table.js';
+import type { Keychain } from '../../accounts/keychain.js';
+import type { Settings } from '../../accounts/settings.js';
+import type { Terminal } from '../terminal.js';
+
+/** What set-up uses of the world outside. */
+export interface Surroundings {
+  readonly terminal: Terminal;
+  readonly resolver: Resolver;
+  readonly keychain: Keychain;
+  readonly env: NodeJS.ProcessEnv;
+}
+
+/** Keys of the configuration file. One that is undefined is left out. */
+export type Keys = Readonly<Record<string, string | boolean | readonly string[] | undefined>>;
+
+export function given(keys: Keys): Keys {
+  return Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== undefined));
+}
+
+export function toToml(keys: Keys): string {
+  return `${stringify(given(keys)).trim()}\n`;
+}
+
+/** The account that these keys will give once they are in the file, so that what is tested is what is written. */
+export function accountOf(keys: Keys, settings: Settings, { env, keychain }: Surroundings): Account {
+  const table = new Table(given(keys), { path: 'The new account', text: '' });
+  return accountFromTable(table, { settings, env, keychain, folderPolicy: settings.folderPolicy });
+}
