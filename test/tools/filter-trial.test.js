@@ -100,6 +100,15 @@ test('a message too large for a body test is not fetched, and not guessed at', a
   assert.match(await mcp.attempt(BODY_RULE), /^1 message: line 2 tests a body that is too/m);
 });
 
+test('whole messages are fetched a few megabytes at a time', async (t) => {
+  const mcp = await startWith(t, Array(5).fill({ text: `needle\n${`${'x'.repeat(898)}\n`.repeat(2_200)}` }));
+  assert.match(await mcp.attempt(BODY_RULE), /^5 messages: DISCARDED/m);
+  assert.deepEqual(
+    mcp.fetches(/PEEK\[\]/).map(({ text }) => text.split(' ')[2]),
+    ['2:5', '1'],
+  );
+});
+
 test('a message that the server withholds is counted apart, and a failure is no empty result', async (t) => {
   const mcp = await startWith(t, many(2));
   const reply = '* 1 FETCH (UID 1 BODY[HEADER.FIELDS (SUBJECT)] {2}\r\n\r\n)\r\n$TAG NO Some are missing\r\n';

@@ -13,7 +13,7 @@ import type { FolderView } from '../folders/folder-view.js';
 const MEBIBYTE = 1024 * 1024;
 const MESSAGES_PER_FETCH = 500;
 /** Whole messages, for the `body` test. One that is past these limits is a "cannot tell". */
-export const SOURCE_BYTES = { message: 2 * MEBIBYTE, fetch: 8 * MEBIBYTE, total: 256 * MEBIBYTE } as const;
+const SOURCE_BYTES = { message: 2 * MEBIBYTE, fetch: 8 * MEBIBYTE, total: 256 * MEBIBYTE } as const;
 /** A longer list could pass a server's limit on the length of a command. */
 const NAMED_FIELDS = 40;
 
