@@ -68,7 +68,7 @@ function renderMessage({ messages }: Thread, index: number, window: Window, audi
   const { summary, body } = message;
   const page = body && pageOf(body, window);
   const isNewest = index === messages.length - 1;
-  const isUnfinished = body?.rest !== 'none' || (isNewest && page?.next !== undefined);
+  const goesOn = body?.rest === 'more' || (isNewest && page?.next !== undefined);
   const facts = [
     `[${index + 1}/${messages.length}] UID ${summary.uid}`,
     quoted(summary.place.name),
@@ -83,7 +83,8 @@ function renderMessage({ messages }: Thread, index: number, window: Window, audi
       words.fenceLabel,
     ),
     body && body.hiddenChars > 0 && audience.words(messageWords).hidden(body.hiddenChars),
-    isUnfinished && (body ? words.unfinished : words.withheld),
+    !body && words.withheld,
+    goesOn ? words.unfinished : page?.lost && words.lost,
   );
 }
 

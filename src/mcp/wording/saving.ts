@@ -11,6 +11,7 @@ export const savingWords = catalogue(
       replaced: 'replaced the file of that name',
     },
     notSaved: (parts: string) => `NOT saved: parts ${parts}.`,
+    cut: 'The message is past a limit on size or nesting, so this part cannot be saved whole. The person can save it from their mail program.',
     tooMany: 'There are too many for one call: name each with part.',
     allOrOne: 'Give either all=true, or part or filename, but not both.',
     refused: (directory: string, code: string) =>
@@ -26,6 +27,7 @@ export const savingWords = catalogue(
       replaced: 'заменил файл с тем же именем',
     },
     notSaved: (parts) => `НЕ сохранены части: ${parts}.`,
+    cut: 'Письмо выходит за предел размера или вложенности, поэтому эту часть не сохранить целиком. Человек может сохранить её из своей почтовой программы.',
     tooMany: 'Для одного вызова их слишком много: укажите каждую через part.',
     allOrOne: 'Укажите либо all=true, либо part или filename, но не то и другое сразу.',
     refused: (directory, code) =>

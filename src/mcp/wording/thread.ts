@@ -10,6 +10,7 @@ export const threadWords = catalogue(
     cut: (first: number, last: number, offset: number) =>
       `Cut: for the rest of messages ${first}-${last}: offset=${offset}. The newest follows.`,
     unfinished: 'This message goes on: get_message has the rest.',
+    lost: 'The rest of this message is past a limit on size or nesting; get_message may show more.',
     withheld: 'The server did not return the text of this message.',
     tooLong: 'The conversation is too long to gather whole, so some of it is missing.',
     window: (folder: string, examined: number, of: number) =>
@@ -28,6 +29,7 @@ export const threadWords = catalogue(
     cut: (first, last, offset) =>
       `Обрезано: продолжение писем ${first}-${last}: offset=${offset}. Далее самое новое письмо.`,
     unfinished: 'Это письмо длиннее: остальное покажет get_message.',
+    lost: 'Остальное в этом письме выходит за предел размера или вложенности; get_message может показать больше.',
     withheld: 'Сервер не отдал текст этого письма.',
     tooLong: 'Переписка слишком длинная, чтобы собрать её целиком, поэтому части писем нет.',
     window: (folder, examined, of) =>

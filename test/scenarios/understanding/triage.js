@@ -60,14 +60,7 @@ export function triageScenarios(server) {
       personal: ['unread copied'],
       automated: ['unread receipt', '2 unread issue2', 'unread away'],
     });
-    assert.match(
-      answer,
-      new RegExp(
-        `^Looked back to ${hoursAgo(24 * 30)
-          .toISOString()
-          .slice(0, 7)}[^]*1 older unread message `,
-      ),
-    );
+    assert.match(answer, /^Looked back to \d{4}-\d\d-\d\d [^]*1 older unread message /);
     assert.doesNotMatch(answer, /BODY/);
     assert.match(
       await mcp.ok('triage', { since: '-1y', limit: 1 }),

@@ -14,6 +14,11 @@ const MAX_FILES = 100;
 /** As stored, and several times what any provider accepts. */
 const MAX_BYTES = 1024 * 1024 * 1024;
 
+/** The part may lack its end, and half a file would pass for a whole one. */
+export class CutPartError extends Error {
+  override readonly name = 'CutPartError';
+}
+
 export interface SaveRequest extends PartChoice {
   readonly all: boolean;
   readonly directory: string;
@@ -67,7 +72,7 @@ async function choose(content: Content, request: SaveRequest): Promise<Located[]
 
 async function* decoded(folder: FolderView, uid: number, { content, part }: Located): AsyncGenerator<Buffer> {
   if (content.incomplete && part === lastLeaf(content.structure)) {
-    throw new MailboxError({ kind: 'part-too-large', limit: part.size ?? 0 });
+    throw new CutPartError();
   }
   const decoder = createTransferDecoder(part.encoding);
   let stored = 0;
