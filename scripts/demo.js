@@ -40,6 +40,7 @@ const uidOf = (listing, subject) =>
   );
 
 await ask('Which folders are there?', 'list_folders');
+await ask('What needs me today?', 'triage');
 const newest = await ask('What is new?', 'list_messages', { limit: 6 });
 await ask('Catch me up on the office move.', 'get_thread', { uid: uidOf(newest, 'Office move') });
 const invoices = await ask('Find the invoice.', 'search_messages', {
