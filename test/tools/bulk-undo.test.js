@@ -190,3 +190,16 @@ for (const isCut of [false, true]) {
     assert.match(await mcp.ok('bulk_update', { ...NEWS, action: 'trash' }), /Gmail takes all other labels/);
   });
 }
+
+test('on Gmail, a batch with mail under a protected label is refused whole', async (t) => {
+  const { box, options, mcp } = await startBulk(t, gmail, 3);
+  await applied(mcp, { action: 'move', folder: ALL_MAIL, subject: 'Issue 1', to_folder: 'News' });
+  const start = await snapshot(box);
+  const guarded = await startMcp(t, {
+    ...options,
+    args: [...options.args, configured('protected_folders = ["News"]')],
+  });
+  const input = await confirming(mcp, { ...NEWS, action: 'trash' });
+  assert.match(await guarded.fails('bulk_update', input), /^folder_protected/);
+  assert.deepEqual(await snapshot(box), start);
+});

@@ -2,9 +2,11 @@
 import { randomBytes } from 'node:crypto';
 import { CommandError, ConnectionError } from '../../protocol/errors.js';
 import type { MailboxState } from '../../store/store.js';
+import { ChangeError } from '../change/errors.js';
 import { hasMark } from '../change/flags.js';
 import type { ChangeSession } from '../change/session.js';
 import type { WritableFolder } from '../change/writable-folder.js';
+import { MailboxError } from '../errors.js';
 import type { MailFolder } from '../folders/roles.js';
 import type { Mailbox } from '../mailbox.js';
 import { BulkError } from './errors.js';
@@ -173,13 +175,18 @@ class Run {
       throw error;
     }
     const answered = await send(uids).catch(async (error: unknown) => {
-      // From a change, these two mean that the server did none of it.
-      if (error instanceof CommandError || error instanceof ConnectionError) await settle(undefined);
+      if (changedNothing(error)) await settle(undefined);
       throw error;
     });
     for (const uid of answered.uids) this.#changed.add(uid);
     await settle(answered.batch);
   }
+}
+
+/** Whether a failed change was refused whole or never sent. */
+function changedNothing(error: unknown): boolean {
+  if (error instanceof ChangeError) return error.problem.kind === 'label-protected';
+  return [CommandError, ConnectionError, MailboxError].some((kind) => error instanceof kind);
 }
 
 /** An undo will take the mail out again, so policy must allow that too. */
