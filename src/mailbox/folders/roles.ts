@@ -43,7 +43,12 @@ function names(list: string): string[] {
  * listings show a name without its invisible characters and runs of spaces.
  */
 export function foldName(name: string): string {
-  return removeInvisible(name).replace(/\s+/g, ' ').trim().normalize('NFC').toLowerCase().replaceAll('ё', 'е');
+  return removeInvisible(name)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .normalize('NFC')
+    .toLowerCase()
+    .replaceAll('ё', 'е');
 }
 
 export function roleNamedBy(word: string): Role | undefined {
@@ -69,7 +74,9 @@ export function assignRoles(folders: readonly Folder[]): MailFolder[] {
 }
 
 function findByAttribute(role: Role, folders: readonly Folder[]): Folder | undefined {
-  return folders.find(({ name, attributes }) => (role === 'inbox' ? name === 'INBOX' : attributes.has(`\\${role}`)));
+  return folders.find(({ name, attributes }) =>
+    role === 'inbox' ? name === 'INBOX' : attributes.has(`\\${role}`),
+  );
 }
 
 function findByUsualName(role: Role, folders: readonly Folder[]): Folder | undefined {

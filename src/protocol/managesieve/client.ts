@@ -83,7 +83,9 @@ export class ManageSieveClient {
   async putScript(name: string, script: string, options: CommandOptions = {}): Promise<Compiled> {
     // Cyrus 3.6 says OK to such a name, then files the script under another or cannot list it properly.
     if (this.capabilities.implementation.startsWith('Cyrus') && /[^ -~]|["\\]/.test(name)) {
-      throw new ScriptNameError('On Cyrus, a script name must be ASCII, without quotation marks or backslashes');
+      throw new ScriptNameError(
+        'On Cyrus, a script name must be ASCII, without quotation marks or backslashes',
+      );
     }
     return compiled(await this.#change('PUTSCRIPT', [scriptName(name), scriptText(script)], options));
   }

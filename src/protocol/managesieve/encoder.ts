@@ -25,7 +25,9 @@ function encodeString(text: string): string {
 export function scriptName(name: string): string {
   if (name === '') throw new ScriptNameError('A script name cannot be empty');
   if (/[\p{Cc}\p{Cs}\u2028\u2029]/u.test(name)) {
-    throw new ScriptNameError('A script name cannot hold a control character, a line break or half a character');
+    throw new ScriptNameError(
+      'A script name cannot hold a control character, a line break or half a character',
+    );
   }
   return name;
 }

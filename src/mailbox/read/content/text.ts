@@ -34,7 +34,9 @@ export async function readText(
   for (let limit = request.chars * BYTES_PER_CHARACTER + 1024; ; limit *= 3) {
     const { bytes, cut } = await reader.upTo(Math.min(limit, MAX_TEXT_BYTES));
     // A start is trimmed as the whole will be, or a page could count spaces that the next one does not.
-    const text = removeInvisible(decodePartText(as, bytes, { cut })).replace(/^\n+/, '').trimEnd();
+    const text = removeInvisible(decodePartText(as, bytes, { cut }))
+      .replace(/^\n+/, '')
+      .trimEnd();
     if (!cut) return { text, rest: 'none', hiddenChars: 0 };
     if (limit >= MAX_TEXT_BYTES) return { text, rest: 'lost', hiddenChars: 0 };
     if (text.length > request.chars) return { text, rest: 'more', hiddenChars: 0 };
