@@ -1,19 +1,19 @@
 #!/bin/sh
 # Gets the real servers that test/interop runs against. For Debian 12, as root.
-# Dovecot is installed. Cyrus conflicts with it, and Postfix would become the machine's mail system,
-# so those two are only unpacked, into $MAIL_TEST_SERVERS.
+# Dovecot is installed. Cyrus conflicts with it, Postfix would become the machine's mail system, and
+# PostgreSQL and nginx would start as services, so those are only unpacked, into $MAIL_TEST_SERVERS.
 set -eu
 
 unpacked=${MAIL_TEST_SERVERS:-/var/cache/mail-mcp-servers}
 packages="dovecot-imapd dovecot-lmtpd dovecot-managesieved dovecot-sieve
   libcom-err2 libdb5.3 libical3 libicu72 libjansson4 libkrb5-3 libldap-2.5-0 libnsl2 libpcre3 libpq5
-  libsasl2-modules libsqlite3-0 libwrap0 libxapian30 libxml2 libzephyr4 netbase"
+  libreadline8 libsasl2-modules libsqlite3-0 libwrap0 libxapian30 libxml2 libzephyr4 netbase tzdata"
 
 missing=
 for package in $packages; do
   [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing="$missing $package"
 done
-if [ -z "$missing" ] && [ -d "$unpacked/cyrus" ] && [ -d "$unpacked/postfix" ]; then exit 0; fi
+if [ -z "$missing" ] && (cd "$unpacked" && ls -d cyrus postfix postgresql nginx) >/dev/null 2>&1; then exit 0; fi
 
 if [ "$(id -u)" != 0 ]; then
   echo "install-servers.sh installs packages: run it as root." >&2
@@ -43,3 +43,5 @@ apt_get update
 install -d -m 755 "$unpacked"
 unpack cyrus cyrus-common cyrus-imapd
 unpack postfix postfix
+unpack postgresql postgresql-15 postgresql-client-15
+unpack nginx nginx

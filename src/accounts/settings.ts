@@ -1,3 +1,4 @@
+import type { PostgresLocation } from '../store/postgres-location.js';
 import type { Profile } from './account.js';
 import type { FolderPolicy } from './folder-policy.js';
 import type { RecipientPolicy } from './recipient-policy.js';
@@ -49,7 +50,9 @@ export interface Settings {
   // Paths are absolute, and need not exist.
   readonly downloadDir: string | undefined;
   readonly attachDir: string | undefined;
-  readonly state: string;
+  readonly state: string | PostgresLocation;
+  /** For files that stay on this machine: `state` if that is a directory, else the default one. */
+  readonly stateDirectory: string;
   readonly config: string;
   /** Has no trailing slash. */
   readonly publicUrl: string | undefined;

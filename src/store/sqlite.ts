@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Libsql from 'libsql';
 import type { Database, Queries, Value } from './database.js';
 import { StoreError } from './errors.js';
+import { fromStored, toStored } from './text.js';
 
 const LONGEST_WAIT_FOR_LOCK = 15_000;
 
@@ -45,8 +46,14 @@ class Sqlite implements Database {
 
   readonly #queries: Queries = {
     query: <Row>(sql: string, values: readonly Value[] = []) =>
-      this.#attempt((connection) => connection.prepare(sql).all(values) as Row[]),
-    run: (sql, values = []) => this.#attempt((connection) => connection.prepare(sql).run(values).changes),
+      this.#attempt((connection) =>
+        connection
+          .prepare(sql)
+          .all(values.map(toStored))
+          .map(fromStored<Row>),
+      ),
+    run: (sql, values = []) =>
+      this.#attempt((connection) => connection.prepare(sql).run(values.map(toStored)).changes),
   };
 
   constructor(

@@ -4,6 +4,7 @@ import { StoreError } from './errors.js';
 import { Journal } from './journal.js';
 import { Ledger } from './ledger.js';
 import { migrate } from './migrate.js';
+import type { PostgresLocation } from './postgres-location.js';
 import { scopeOf, type MailboxIdentity, type Scope } from './scope.js';
 import { Tokens } from './tokens.js';
 
@@ -11,11 +12,9 @@ import { Tokens } from './tokens.js';
 export class Store {
   private constructor(readonly database: Database) {}
 
-  static async open(location: string): Promise<Store> {
-    const { openSqlite } = await import('./sqlite.js').catch((error: unknown) => {
-      throw new StoreError({ kind: 'unavailable', detail: `SQLite did not load: ${String(error)}` });
-    });
-    const database = await openSqlite(location);
+  /** `location` is a directory for SQLite, or a PostgreSQL database. */
+  static async open(location: string | PostgresLocation): Promise<Store> {
+    const database = await openDatabase(location);
     try {
       await migrate(database);
       return new Store(database);
@@ -33,6 +32,14 @@ export class Store {
   close(): Promise<void> {
     return this.database.close();
   }
+}
+
+async function openDatabase(location: string | PostgresLocation): Promise<Database> {
+  if (typeof location !== 'string') return (await import('./postgres.js')).openPostgres(location);
+  const { openSqlite } = await import('./sqlite.js').catch((error: unknown) => {
+    throw new StoreError({ kind: 'unavailable', detail: `SQLite did not load: ${String(error)}` });
+  });
+  return openSqlite(location);
 }
 
 /** One mailbox's state, as one caller has it. */

@@ -40,6 +40,7 @@ test('the defaults grant nothing', async () => {
     lang: 'en',
     timezone: 'UTC',
     state: join(HOME, '.local/state/mail-mcp'),
+    stateDirectory: join(HOME, '.local/state/mail-mcp'),
     config: join(HOME, '.config/mail-mcp/config.toml'),
   });
 });
@@ -158,7 +159,7 @@ for (const [argv, message, env] of [
   [['--label=a\nb'], /one line/],
   [[`--mcp-auth-header=Authorization: ${SECRET}`], /header's name/],
   [[`--public-url=https://a:${SECRET}@example.org`], /no login/],
-  [[`--state=postgres://a:${SECRET}@example.org`], /--state: expected a path/],
+  [[`--state=mysql://a:${SECRET}@example.org`], /--state: expected a path/],
   [['--from-address=ann'], /bare address/],
   [['--timezone=+03:00'], /IANA/],
   [[], /^MAIL_TIMEZONE: expected an IANA/, { MAIL_TIMEZONE: SECRET }],

@@ -1,10 +1,11 @@
 // A process that opens the store when told to, takes what it can, and reports what it got.
 import { once } from 'node:events';
+import { stateLocation } from '#dist/cli/settings/state.js';
 import { Store } from '#dist/store/store.js';
 
 process.send('ready');
-const [{ directory, mailbox, token }] = await once(process, 'message');
-const store = await Store.open(directory);
+const [{ location, mailbox, token }] = await once(process, 'message');
+const store = await Store.open(stateLocation(location, { env: {}, directory: '.' }));
 const { counters, tokens } = store.stateOf(mailbox, 'stdio');
 const succeeds = (promise, refusal) =>
   promise.then(

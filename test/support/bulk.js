@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { mail } from './mail.js';
 import { createMailbox } from './mailbox.js';
 import { scratchDirectory, startMcp } from './mcp.js';
+import { newState } from './state.js';
 
 export const NEWS = { from: 'news@example.com' };
 export const MOVE_NEWS = { ...NEWS, action: 'move', to_folder: 'News' };
@@ -31,7 +32,7 @@ export async function newsMailbox(server, count) {
 
 /** Options for `startMcp` and `spawnMcp`. Every start with the same options has the same state. */
 export function bulkOptions(server, box, ...args) {
-  return { server, box, args: ['--allow-bulk', `--state=${scratchDirectory()}`, ...args] };
+  return { server, box, args: ['--allow-bulk', `--state=${newState()}`, ...args] };
 }
 
 /** The argument for a configuration file that holds `toml`. */

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { startFakeSmtp } from '../fakes/smtp/server.js';
 import { createMailbox } from './mailbox.js';
 import { scratchDirectory, startMcp } from './mcp.js';
+import { newState } from './state.js';
 
 export const HELLO = { to: ['bob@example.org'], subject: 'Lunch', body: 'At noon?' };
 
@@ -42,7 +43,7 @@ export function sendingOptions({
   args = [],
   ...rest
 }) {
-  const state = scratchDirectory();
+  const state = newState();
   const config = join(scratchDirectory(), 'config.toml');
   writeFileSync(config, `${accountTable('default', box)}${account}\n`);
   return {

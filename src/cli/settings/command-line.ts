@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { ConfigurationError, safeName } from '../../accounts/errors.js';
 import { ALL_OPTIONS, INPUTS } from './options.js';
+import { POSTGRES_SCHEME } from './state.js';
 import { NO, YES } from './values.js';
 
 /** A subcommand's own flags, by name. */
@@ -60,7 +61,10 @@ function unknownOption(rawName: string): ConfigurationError {
   return new ConfigurationError(`Unknown option ${safeName(rawName)}. ${hint}`);
 }
 
-/** Replaces the command line that `ps` shows, if it has a password. Until this runs, it is visible. */
+/** Replaces the command line that `ps` shows, if it may have a password. Until this runs, it is visible. */
 export function hidePasswordFromProcessTitle(argv: readonly string[]): void {
-  if (argv.some((argument) => argument.startsWith(`--${INPUTS.password.flag}`))) process.title = 'mail-mcp';
+  const isSecret = (argument: string): boolean =>
+    argument.startsWith(`--${INPUTS.password.flag}`) ||
+    POSTGRES_SCHEME.test(argument.replace(/^--state=/, ''));
+  if (argv.some(isSecret)) process.title = 'mail-mcp';
 }

@@ -11,6 +11,7 @@ import { optional } from './option.js';
 import { ALL_OPTIONS, INPUTS, SETTINGS } from './options.js';
 import { declareServers } from './servers.js';
 import { type Sources, valueOf, valuesOf } from './sources.js';
+import { stateDirectory } from './state.js';
 import { withStaticAccount } from './static-account.js';
 import { YES } from './values.js';
 
@@ -54,8 +55,10 @@ export async function loadSettings(
 
 function defaults({ HOME }: NodeJS.ProcessEnv): Configuration {
   const sources = { flags: new Map<string, string[]>(), env: { HOME } };
+  const values = valuesOf(SETTINGS, sources);
   const settings: Settings = {
-    ...valuesOf(SETTINGS, sources),
+    ...values,
+    stateDirectory: stateDirectory(values.state, sources.env),
     ...declareServers([], undefined, false),
     config: valueOf(INPUTS.config, sources),
     folderPolicy: () => Promise.resolve(folderPolicyOf([])),
@@ -75,6 +78,7 @@ async function configure({ flags, env }: Sources, createsFile: boolean): Promise
   const servers = [...inputs.servers, ...(inputs.serversFile ?? [])];
   const settings: Settings = {
     ...values,
+    stateDirectory: stateDirectory(values.state, env),
     ...declareServers(servers, inputs.defaultServer, values.allowPlaintext),
     config: path,
     folderPolicy: () => file.folderPolicy(),

@@ -2,6 +2,7 @@
 import { recipientPolicyOf, splitRecipients } from '../../accounts/recipient-policy.js';
 import { defaulted, listed, type Option, optional, permitting, restricting } from './option.js';
 import { parseServers, readServersFile, splitServers } from './servers.js';
+import { DEFAULT_STATE, stateLocation } from './state.js';
 import {
   address,
   baseUrl,
@@ -192,10 +193,10 @@ export const SETTINGS = {
   ),
   state: defaulted(
     'state',
-    'DIR',
-    path,
-    '$XDG_STATE_HOME/mail-mcp',
-    'Where sending and bulk changes keep their records',
+    'DIR|URL',
+    stateLocation,
+    DEFAULT_STATE,
+    'Where sending and bulk changes keep their records: a directory, or a postgres:// URL',
   ),
 };
 

@@ -1,0 +1,6 @@
+import { openPostgres } from '#dist/store/postgres.js';
+import { storeScenarios } from '../scenarios/store.js';
+import { keepStateInPostgres } from './servers/postgres.js';
+
+keepStateInPostgres();
+storeScenarios(openPostgres);
