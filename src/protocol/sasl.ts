@@ -1,4 +1,5 @@
 // The login mechanisms that IMAP, ManageSieve and SMTP share.
+import type { Refusal } from './errors.js';
 import type { Credential } from './types.js';
 
 export interface SaslExchange {
@@ -45,6 +46,17 @@ export function maskSecret(text: string, credential: Credential, sent?: SaslExch
   if (secret === '') return text;
   const forms = [sent?.response, toBase64(secret), secret.replace(/["\\]/g, '\\$&'), secret];
   return forms.reduce<string>((masked, form) => (form ? masked.replaceAll(form, '***') : masked), text);
+}
+
+/** The same for a refusal. An echo in brackets reads as a response code: in capitals, and cut at a space. */
+export function maskRefusal(
+  { status, code, text }: Refusal,
+  credential: Credential,
+  sent?: SaslExchange,
+): Refusal {
+  const letters = (word: string): string => word.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const isEcho = code !== undefined && letters(secretOf(credential)).startsWith(letters(code));
+  return { status, code: isEcho ? undefined : code, text: maskSecret(text, credential, sent) };
 }
 
 function secretOf(credential: Credential): string {

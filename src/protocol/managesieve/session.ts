@@ -1,7 +1,7 @@
 // A ManageSieve connection up to and including the login, and the rules for every reply after it.
 import { Dialogue, type Question } from '../dialogue.js';
 import { CommandError, ConnectionError, LoginError, type LoginFailure, ProtocolError } from '../errors.js';
-import { chooseSasl, maskSecret } from '../sasl.js';
+import { chooseSasl, maskRefusal, maskSecret } from '../sasl.js';
 import type { CommandOptions, ConnectOptions, Credential } from '../types.js';
 import { type Capabilities, listsCapabilities, parseCapabilities } from './capabilities.js';
 import { encodeCommand, encodeSaslLine } from './encoder.js';
@@ -58,7 +58,7 @@ export class Session {
       options,
     );
     if (status !== 'OK') {
-      throw new LoginError(loginFailure(code, text), { status, code, text: this.#mask(text) });
+      throw new LoginError(loginFailure(code, text), maskRefusal({ status, code, text }, credential, sasl));
     }
     // The extensions and limits may be the user's own.
     await this.#learnCapabilities(encodeCommand('CAPABILITY'), options);

@@ -1,5 +1,5 @@
 import { CommandError, ConnectionError, LoginError, type LoginFailure, type Refusal } from '../../errors.js';
-import { chooseSasl, maskSecret, type SaslExchange } from '../../sasl.js';
+import { chooseSasl, maskRefusal, maskSecret, type SaslExchange } from '../../sasl.js';
 import type { CommandOptions, Credential } from '../../types.js';
 import type { Connection } from '../connection.js';
 import { string } from '../encoder.js';
@@ -33,17 +33,12 @@ export async function login(
   try {
     claim(await connection.run({ ...command, claim }, options));
   } catch (error) {
-    const mask = (text: string): string => maskSecret(text, credential, sasl);
-    if (error instanceof CommandError) {
-      // An echo in brackets reads as a response code, in capitals.
-      const isEcho = 'password' in credential && error.code === credential.password.toUpperCase();
-      const refusal = { status: error.status, code: isEcho ? undefined : error.code, text: mask(error.text) };
-      throw new LoginError(failureOf(error), refusal);
-    }
+    if (error instanceof CommandError)
+      throw new LoginError(failureOf(error), maskRefusal(error, credential, sasl));
     // Whether an abandoned login went through cannot be known.
     transport.close();
     const isFarewell = error instanceof ConnectionError && error.reason === 'closed' && !error.cause;
-    throw isFarewell ? new ConnectionError(error.reason, mask(error.detail)) : error;
+    throw isFarewell ? new ConnectionError(error.reason, maskSecret(error.detail, credential, sasl)) : error;
   }
   if (!isListed) await connection.run({ name: 'CAPABILITY' }, options);
 }
