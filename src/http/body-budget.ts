@@ -1,5 +1,5 @@
 /** A body up to this size is not counted, so that uploads cannot crowd out ordinary calls. */
-const ORDINARY_BYTES = 64 * 1024;
+export const ORDINARY_BYTES = 64 * 1024;
 
 export interface Share {
   /** Whether the body may now have this size. */

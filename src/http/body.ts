@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
-import type { Share } from './body-budget.js';
+import { ORDINARY_BYTES, type Share } from './body-budget.js';
 import { Refusal, RPC_ERRORS } from './exchange.js';
 
 /** Parsed, a run of `{},` takes some twenty times its size, so only strings may make a body large. */
@@ -21,8 +21,13 @@ export async function readJson(request: IncomingMessage, maxBytes: number, share
   }
 }
 
+/** A body too small to count against the budget. */
+export function readSmallBody(request: IncomingMessage): Promise<Buffer> {
+  return readBody(request, ORDINARY_BYTES, { growTo: () => true });
+}
+
 /** The rest of a refused body is read and dropped: a caller who is cut off while sending sees no reason. */
-function readBody(request: IncomingMessage, maxBytes: number, share: Share): Promise<Buffer> {
+function readBody(request: IncomingMessage, maxBytes: number, share: Pick<Share, 'growTo'>): Promise<Buffer> {
   if (Number(request.headers['content-length']) > maxBytes) throw tooLarge(maxBytes);
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];

@@ -18,9 +18,14 @@ export class Mailboxes {
     this.pool = new ConnectionPool(settings, this.logins);
   }
 
-  /** An account's mailbox, for the length of one call. */
-  open(account: Account, signal: AbortSignal): Mailbox {
-    return new Mailbox(this, account, this.traitsOf(account), signal);
+  /** An account's mailbox, for the length of one call. A caller's `settings` may be narrower than the server's. */
+  open(account: Account, signal: AbortSignal, settings: Settings = this.settings): Mailbox {
+    return new Mailbox(
+      { settings, pool: this.pool, logins: this.logins },
+      account,
+      this.traitsOf(account),
+      signal,
+    );
   }
 
   traitsOf({ profile, login }: Account): Traits {

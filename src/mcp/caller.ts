@@ -1,5 +1,15 @@
 import { DEFAULT_LABEL, type Account } from '../accounts/account.js';
 import type { HeaderAccounts } from '../accounts/headers.js';
+import type { AccessScope } from '../accounts/scopes.js';
+
+/** A key or a signed-in login, and what it was granted. */
+export interface Principal {
+  /** The same for every request and replica, and never given to another principal. */
+  readonly id: string;
+  /** For people: the log, the dashboard. */
+  readonly name: string;
+  readonly scopes: readonly AccessScope[];
+}
 
 /** Who is calling: the one client on stdio, or one HTTP request. */
 export class Caller {
@@ -10,7 +20,18 @@ export class Caller {
     readonly accounts: readonly Account[],
     /** Credentials that the caller sent and that made no account. */
     readonly refused: HeaderAccounts['refused'] = [],
+    /** Without one, only the server's switches limit the caller. */
+    readonly principal?: Principal,
   ) {}
+
+  /** Whose confirm tokens and bulk changes these are, within one mailbox. */
+  get id(): string {
+    return this.principal?.id ?? this.transport;
+  }
+
+  holds(scope: AccessScope): boolean {
+    return this.principal?.scopes.includes(scope) ?? true;
+  }
 
   /** What an omitted `account` means. Never another mailbox in place of one whose credential was refused. */
   get defaultAccount(): Account | undefined {

@@ -2,6 +2,7 @@ import type { Account } from '../accounts/account.js';
 import type { Settings } from '../accounts/settings.js';
 import type { Mailbox } from '../mailbox/mailbox.js';
 import type { Caller } from './caller.js';
+import { settingsFor } from './gating.js';
 import { cleanLine } from './render/untrusted.js';
 import type { Runtime } from './runtime.js';
 import { accountWords } from './wording/accounts.js';
@@ -22,13 +23,14 @@ export interface Channel {
 
 /** Enough to describe tools to one caller and to word answers for them. */
 export class Audience {
+  /** As they bind this caller. */
+  readonly settings: Settings;
+
   constructor(
     readonly runtime: Runtime,
     readonly caller: Caller,
-  ) {}
-
-  get settings(): Settings {
-    return this.runtime.settings;
+  ) {
+    this.settings = settingsFor(caller, runtime.settings);
   }
 
   words<Phrases>(catalogue: Catalogue<Phrases>): Phrases {
@@ -55,6 +57,6 @@ export class Context extends Audience {
   }
 
   mailbox(name: string | undefined): Mailbox {
-    return this.runtime.mailboxes.open(this.account(name), this.channel.signal);
+    return this.runtime.mailboxes.open(this.account(name), this.channel.signal, this.settings);
   }
 }

@@ -1,4 +1,7 @@
 import type { Account } from '../accounts/account.js';
+import type { AccessScope } from '../accounts/scopes.js';
+import type { Settings } from '../accounts/settings.js';
+import type { Caller } from './caller.js';
 import type { Audience } from './context.js';
 
 export type Requirement =
@@ -11,7 +14,8 @@ export type Requirement =
   | 'allow-bulk'
   | 'allow-send'
   | 'allowlist'
-  | 'smtp';
+  | 'smtp'
+  | 'read-scope';
 
 const anyWritable = ({ caller }: Audience, test: (account: Account) => unknown): boolean =>
   caller.accounts.some((account) => !account.readOnly && test(account));
@@ -27,7 +31,36 @@ const IS_MET: Readonly<Record<Requirement, (audience: Audience) => boolean>> = {
   'allow-send': ({ settings }) => settings.allowSend,
   allowlist: ({ settings }) => !settings.allowedRecipients.isEmpty,
   smtp: (audience) => anyWritable(audience, ({ profile }) => profile.smtp),
+  'read-scope': ({ caller }) => caller.holds('read'),
 };
+
+/** A tool's scope follows from the first of these that it requires, so a new tool cannot lack one. */
+const SCOPE_OF: readonly (readonly [Requirement, AccessScope])[] = [
+  ['allow-send', 'send'],
+  ['allow-bulk', 'bulk'],
+  ['sieve', 'sieve'],
+  ['writable', 'change'],
+  ['mailbox', 'read'],
+];
+
+/** The scope that a tool needs and the caller lacks. */
+export function lackedScope(requirements: readonly Requirement[], caller: Caller): AccessScope | undefined {
+  const [, scope] = SCOPE_OF.find(([requirement]) => requirements.includes(requirement)) ?? [];
+  return scope && !caller.holds(scope) ? scope : undefined;
+}
+
+/** The server's switches less what the caller's scopes leave out, for the policy below the tools. */
+export function settingsFor(caller: Caller, settings: Settings): Settings {
+  if (!caller.principal) return settings;
+  return {
+    ...settings,
+    readOnly: settings.readOnly || caller.principal.scopes.every((scope) => scope === 'read'),
+    allowBulk: settings.allowBulk && caller.holds('bulk'),
+    // A Sieve rule can send mail too.
+    allowSend: settings.allowSend && caller.holds('send'),
+    allowVacation: settings.allowVacation && caller.holds('send'),
+  };
+}
 
 /** The first requirement that keeps a tool from this caller. Which tools exist depends on who asks. */
 export function unmet(requirements: readonly Requirement[], audience: Audience): Requirement | undefined {

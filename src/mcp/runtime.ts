@@ -30,7 +30,7 @@ export class Runtime {
     await mailbox.read(() => Promise.resolve());
     const { profile, login } = mailbox.account;
     const { host, port } = profile.imap;
-    return (await this.store()).stateOf({ host, port, login }, caller.transport);
+    return (await this.store()).stateOf({ host, port, login }, caller.id);
   }
 
   async close(): Promise<void> {

@@ -1,13 +1,15 @@
 import { Context, type Audience, type Channel } from './context.js';
 import { explain } from './failures/explain.js';
-import { unmet } from './gating.js';
+import { lackedScope, unmet } from './gating.js';
 import { cleanLine } from './render/untrusted.js';
 import type { Answer, Tool } from './tool.js';
 import { TOOLS } from './tools/index.js';
 import { gatingWords } from './wording/gating.js';
 
 export function toolsFor(audience: Audience): Tool[] {
-  return TOOLS.filter(({ requires }) => !unmet(requires, audience));
+  return TOOLS.filter(
+    ({ requires }) => !lackedScope(requires, audience.caller) && !unmet(requires, audience),
+  );
 }
 
 /** Never rejects: a protocol error stops a model, while text lets it put things right. */
@@ -23,6 +25,8 @@ export async function callTool(
     const known = toolsFor(audience).map((each) => each.name);
     return { text: words.unknownTool(cleanLine(name, 80), known.join(', ')), isError: true };
   }
+  const scope = lackedScope(tool.requires, audience.caller);
+  if (scope) return { text: words.needsScope(name, scope), isError: true };
   const requirement = unmet(tool.requires, audience);
   if (requirement) return { text: words.needs[requirement](name), isError: true };
 

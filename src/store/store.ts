@@ -2,9 +2,11 @@ import { Counters } from './counters.js';
 import type { Database } from './database.js';
 import { StoreError } from './errors.js';
 import { Journal } from './journal.js';
+import { Keys } from './keys.js';
 import { Ledger } from './ledger.js';
 import { migrate } from './migrate.js';
 import type { PostgresLocation } from './postgres-location.js';
+import { Rates } from './rates.js';
 import { scopeOf, type MailboxIdentity, type Scope } from './scope.js';
 import { Tokens } from './tokens.js';
 
@@ -22,6 +24,14 @@ export class Store {
       await database.close();
       throw error;
     }
+  }
+
+  get keys(): Keys {
+    return new Keys(this.database);
+  }
+
+  get rates(): Rates {
+    return new Rates(this.database);
   }
 
   /** Only for a caller whose credential for that mailbox has been verified. */

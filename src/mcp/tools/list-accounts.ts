@@ -57,7 +57,7 @@ function describe(account: Account, context: Context): string {
     aliases.length > 0 && words.aliases(aliases.join(', ')),
     words.server(profile.name, formatEndpoint(profile.imap)),
     words.sieve(profile.sieve !== undefined),
-    readOnly && words.readOnly,
+    (readOnly || settings.readOnly) && words.readOnly,
     maySend
       ? words.maySend(
           settings.allowedRecipients.entries.join(', '),

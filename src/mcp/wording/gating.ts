@@ -3,13 +3,21 @@ import { catalogue } from './catalogue.js';
 
 interface GatingWords {
   readonly unknownTool: (name: string, known: string) => string;
+  readonly needsScope: (what: string, scope: string) => string;
   readonly needs: Readonly<Record<Requirement, (tool: string) => string>>;
 }
+
+const needsScope = (what: string, scope: string): string =>
+  `${what} needs the scope "${scope}", which this key or sign-in lacks. Only a person can grant it.`;
+const needsScopeRu = (what: string, scope: string): string =>
+  `Для ${what} нужно право «${scope}», а у этого ключа или входа его нет. Выдать его может только человек.`;
 
 export const gatingWords = catalogue<GatingWords>(
   {
     unknownTool: (name, known) => `There is no tool named "${name}". The tools are: ${known}.`,
+    needsScope,
     needs: {
+      'read-scope': (tool) => needsScope(tool, 'read'),
       mailbox: (tool) => `${tool} needs a mailbox, and none is connected. Call list_accounts to see why.`,
       writable: (tool) =>
         `read_only: ${tool} is off, because the server runs with --read-only or every account is marked readonly. Only the person who runs it can change that.`,
@@ -28,7 +36,9 @@ export const gatingWords = catalogue<GatingWords>(
   },
   {
     unknownTool: (name, known) => `Инструмента «${name}» нет. Доступны: ${known}.`,
+    needsScope: needsScopeRu,
     needs: {
+      'read-scope': (tool) => needsScopeRu(tool, 'read'),
       mailbox: (tool) =>
         `Для ${tool} нужен почтовый ящик, а ни один не подключён. Причину покажет list_accounts.`,
       writable: (tool) =>

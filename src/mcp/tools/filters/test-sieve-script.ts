@@ -16,7 +16,7 @@ export const testSieveScript: Tool = defineTool({
   description:
     "Try a Sieve script (its text, or a stored one's name) on a folder's newest mail, changing nothing: where mail " +
     'would go, what would be lost, what differs from the active script. Use it before storing. Проверить фильтр, правило.',
-  requires: NEEDS_SIEVE,
+  requires: [...NEEDS_SIEVE, 'read-scope'],
   annotations: { title: 'Try a filter script on stored mail', ...READS },
   arguments: {
     script: z.string().optional(),

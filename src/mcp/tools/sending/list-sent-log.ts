@@ -8,7 +8,7 @@ export const listSentLog: Tool = defineTool({
   description:
     'What send_message has sent or tried to send from this mailbox, newest first, with each outcome. Look here ' +
     'before repeating a send. Журнал отправки, отправленные письма.',
-  requires: SENDING,
+  requires: [...SENDING, 'read-scope'],
   annotations: { title: 'List what was sent', ...READS, openWorldHint: false },
   arguments: { limit },
 

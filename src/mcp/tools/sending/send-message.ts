@@ -10,6 +10,7 @@ import { ToolError, type Context } from '../../context.js';
 import { renderPreview, renderQuestion } from '../../render/outgoing.js';
 import { renderSent } from '../../render/sent.js';
 import { defineTool, type Tool } from '../../tool.js';
+import { gatingWords } from '../../wording/gating.js';
 import { sendingWords } from '../../wording/sending.js';
 import { COMPOSE_ARGUMENTS, composeRequestOf } from '../change/compose-arguments.js';
 import { uid } from '../common.js';
@@ -64,6 +65,9 @@ export const sendMessage: Tool = defineTool({
 });
 
 function messageOf(input: Input, mailbox: Mailbox, context: Context): Promise<Outgoing> {
+  if (!context.caller.holds('read') && namesStoredMail(input)) {
+    throw new ToolError(context.words(gatingWords).needsScope('send_message (uid)', 'read'));
+  }
   if (input.draft_uid === undefined) {
     const mayReadFiles = context.caller.transport === 'stdio';
     return composeOutgoing(mailbox, composeRequestOf(input), { mayReadFiles });
@@ -73,6 +77,11 @@ function messageOf(input: Input, mailbox: Mailbox, context: Context): Promise<Ou
     .map(([name]) => name);
   if (edits.length > 0) throw new ToolError(context.words(sendingWords).draftWithEdits(edits.join(', ')));
   return readDraft(mailbox, { uid: input.draft_uid, uidValidity: input.uidvalidity });
+}
+
+function namesStoredMail(input: Input): boolean {
+  const fields = [input, ...(input.attachments ?? [])].flatMap((each) => Object.entries(each));
+  return fields.some(([name, value]) => name.endsWith('uid') && value !== undefined);
 }
 
 function isEdit(argument: string): boolean {

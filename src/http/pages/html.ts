@@ -1,0 +1,29 @@
+/** Markup. Only `html` makes it, so whatever else reaches a page is text. */
+class Html {
+  readonly #markup: string;
+
+  constructor(markup: string) {
+    this.#markup = markup;
+  }
+
+  toString(): string {
+    return this.#markup;
+  }
+}
+
+export type { Html };
+
+/** `false` and `undefined` leave nothing, for `condition && html`…``. */
+export type Content = Html | string | number | false | undefined | readonly Content[];
+
+/** Escapes every value. Put one only between tags or in a quoted attribute, and a URL only if it is our own. */
+export function html(markup: TemplateStringsArray, ...values: readonly Content[]): Html {
+  return new Html(String.raw({ raw: markup }, ...values.map(render)));
+}
+
+function render(content: Content): string {
+  if (content === false || content === undefined) return '';
+  if (content instanceof Html) return content.toString();
+  if (typeof content === 'object') return content.map(render).join('');
+  return String(content).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,103 @@
+import { randomBytes } from 'node:crypto';
+import type { Database } from './database.js';
+import { digestOf } from './digest.js';
+import type { MailboxIdentity } from './scope.js';
+
+/** Tells a key from other Bearer tokens, and lets a secret scanner find one. */
+export const KEY_PREFIX = 'mailmcp_';
+
+/** Both must still match: a label can come to mean another mailbox, and two labels can differ in policy. */
+export interface KeyMailbox extends MailboxIdentity {
+  readonly label: string;
+}
+
+export interface KeyGrant {
+  readonly name: string;
+  readonly mailboxes: readonly KeyMailbox[];
+  readonly scopes: readonly string[];
+  /** Undefined for never. */
+  readonly expiresAt: number | undefined;
+}
+
+export interface Key extends KeyGrant {
+  /** The caller's id, `key:NAME:RANDOM`. A later key of the same name has another. */
+  readonly id: string;
+  readonly createdAt: number;
+  /** To within a minute. */
+  readonly lastUsedAt: number | undefined;
+}
+
+interface Row {
+  readonly name: string;
+  readonly id: string;
+  readonly mailboxes: string;
+  readonly scopes: string;
+  readonly created_at: number;
+  readonly expires_at: number | null;
+  readonly started_at: number | null;
+}
+
+const SELECT = `SELECT name, id, mailboxes, scopes, created_at, expires_at, started_at
+  FROM agent_keys LEFT JOIN request_rates ON caller = id`;
+
+/** The keys of agents. A key is 256 random bits, so a plain hash keeps it safe. */
+export class Keys {
+  constructor(private readonly database: Database) {}
+
+  /** Gives the key itself, which is not stored, or nothing if the name is taken. */
+  async create({ name, mailboxes, scopes, expiresAt }: KeyGrant): Promise<string | undefined> {
+    const secret = KEY_PREFIX + randomBytes(32).toString('hex');
+    const id = `key:${name}:${randomBytes(6).toString('hex')}`;
+    const added = await this.database.run(
+      `INSERT INTO agent_keys (name, id, hash, mailboxes, scopes, created_at, expires_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (name) DO NOTHING`,
+      [
+        name,
+        id,
+        digestOf(secret),
+        JSON.stringify(mailboxes),
+        scopes.join(' '),
+        Date.now(),
+        expiresAt ?? null,
+      ],
+    );
+    return added > 0 ? secret : undefined;
+  }
+
+  /** Expired keys too. */
+  async find(secret: string): Promise<Key | undefined> {
+    const [row] = await this.database.query<Row>(`${SELECT} WHERE hash = ?`, [digestOf(secret)]);
+    return row && keyOf(row);
+  }
+
+  async list(): Promise<Key[]> {
+    return (await this.database.query<Row>(`${SELECT} ORDER BY name`)).map(keyOf);
+  }
+
+  /** Whether there was such a key. */
+  revoke(name: string): Promise<boolean> {
+    return this.database.transaction('keys', async (queries) => {
+      await queries.run(
+        'DELETE FROM request_rates WHERE caller IN (SELECT id FROM agent_keys WHERE name = ?)',
+        [name],
+      );
+      return (await queries.run('DELETE FROM agent_keys WHERE name = ?', [name])) > 0;
+    });
+  }
+}
+
+export function hasExpired({ expiresAt }: KeyGrant): boolean {
+  return expiresAt !== undefined && expiresAt <= Date.now();
+}
+
+function keyOf(row: Row): Key {
+  return {
+    name: row.name,
+    id: row.id,
+    mailboxes: JSON.parse(row.mailboxes) as KeyMailbox[],
+    scopes: row.scopes.split(' '),
+    createdAt: row.created_at,
+    expiresAt: row.expires_at ?? undefined,
+    lastUsedAt: row.started_at ?? undefined,
+  };
+}
