@@ -29,6 +29,11 @@ export class Caller {
     return this.principal?.id ?? this.transport;
   }
 
+  /** Whether a person can be asked on the dashboard, which is there wherever keys or logins are. */
+  get hasOwner(): boolean {
+    return this.principal !== undefined;
+  }
+
   holds(scope: AccessScope): boolean {
     return this.principal?.scopes.includes(scope) ?? true;
   }

@@ -16,7 +16,7 @@ export interface Contents {
   readonly hiddenChars: number;
   /** The HTML is too long or too deep to be read to its end. */
   readonly cut: boolean;
-  readonly attachments: readonly (Pick<Part, 'filename' | 'type'> & { readonly size: number })[];
+  readonly attachments: readonly (Pick<Part, 'filename' | 'type'> & { readonly bytes: Buffer })[];
 }
 
 export async function contentsOf({ bytes }: Outgoing): Promise<Contents> {
@@ -47,7 +47,7 @@ export async function contentsOf({ bytes }: Outgoing): Promise<Contents> {
     attachments: attachments.map((part) => ({
       filename: part.filename,
       type: part.type,
-      size: decodeTransfer(bytesOf(part), part.encoding).length,
+      bytes: decodeTransfer(bytesOf(part), part.encoding),
     })),
   };
 }

@@ -1,3 +1,4 @@
+import type { ApprovalState } from '../store/approvals.js';
 import type { Entry } from '../store/ledger.js';
 
 /** An earlier send that stands in the way of this one. */
@@ -19,6 +20,10 @@ export type OutboxProblem =
   /** It has more parts than the parser takes, so no preview could show it all. */
   | { readonly kind: 'too-complex' }
   | ({ readonly kind: 'duplicate' } & Duplicate)
+  | { readonly kind: 'already-waiting'; readonly sameAs: 'message' | 'key' }
+  | { readonly kind: 'too-many-waiting'; readonly limit: number }
+  | { readonly kind: 'draft-not-found-again' }
+  | { readonly kind: 'request-closed'; readonly state: ApprovalState }
   // In the last two, the error's `cause` is what happened on the way to the SMTP server.
   | { readonly kind: 'not-sent' }
   | { readonly kind: 'outcome-unknown'; readonly messageId: string };

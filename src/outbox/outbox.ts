@@ -14,16 +14,20 @@ import { checkRecipients } from './policy.js';
 import { findStrangers, type Strangers } from './strangers.js';
 import { inTurn, submit } from './submit.js';
 import { attempt, tidyUp, type Chore, type Tidied } from './tidy.js';
+import { askOwner, checkNotWaiting, type Waiting } from './waiting.js';
 
 export interface SendOptions extends RepeatRules {
   /** Whether a person lets this very message go to those outside the allowlist. Never answered by a model. */
   readonly approve?: (message: Outgoing, outside: readonly string[]) => Promise<boolean>;
+  /** A confirmed message to those outside the allowlist waits for the mailbox's owner. */
+  readonly ownerDecides?: boolean;
 }
 
 export interface Preview extends Strangers {
   readonly token: string;
   /** The recipients whom a person will be asked about. */
   readonly outside: readonly string[];
+  readonly ownerDecides: boolean;
   /** An earlier send of the same message, which does not block this one. */
   readonly earlier: Entry | undefined;
 }
@@ -46,25 +50,30 @@ export class Outbox {
   async preview(message: Outgoing, options: SendOptions): Promise<Preview> {
     const outside = this.#checkRecipients(message, options);
     await this.#checkRoom(message, options);
+    if (options.ownerDecides) await checkNotWaiting(this.state, message, options, outside.length > 0);
     return {
       outside,
+      ownerDecides: options.ownerDecides ?? false,
       ...(await findStrangers(this.mailbox, envelopeRecipients(message))),
       earlier: await this.state.ledger.lastLike(likenessOf(message)),
       token: await this.state.tokens.issue(bindingOf(message, options)),
     };
   }
 
-  /** Sends a message if it is the one that the token's preview showed. */
-  async confirm(message: Outgoing, token: string, options: SendOptions): Promise<Sent> {
-    this.#checkRecipients(message, options);
+  /** Sends a message, or leaves it for the owner, if it is the one that the token's preview showed. */
+  async confirm(message: Outgoing, token: string, options: SendOptions): Promise<Sent | Waiting> {
+    const outside = this.#checkRecipients(message, options);
     await this.state.tokens.redeem(token, bindingOf(message, options)).catch(async (error: unknown) => {
       // A caller who repeats a confirmation is better told what became of the first.
       if (error instanceof TokenError && error.reason === 'used') {
         await this.#checkNotRepeated(this.state, message, options);
+        await checkNotWaiting(this.state, message, options, false);
       }
       throw error;
     });
-    return this.send(message, options);
+    if (outside.length === 0 || !options.ownerDecides) return this.send(message, options);
+    await this.#checkRoom(message, options);
+    return askOwner(this.mailbox, this.state, message, options);
   }
 
   /** For a message that has been confirmed. Every rule is applied here, whatever was checked before. */
@@ -134,8 +143,8 @@ export class Outbox {
     });
   }
 
-  #checkRecipients(message: Outgoing, { approve }: SendOptions): string[] {
-    return checkRecipients(message, this.mailbox, approve !== undefined);
+  #checkRecipients(message: Outgoing, { approve, ownerDecides = false }: SendOptions): string[] {
+    return checkRecipients(message, this.mailbox, ownerDecides || approve !== undefined);
   }
 
   #checkNotRepeated({ ledger }: MailboxState, message: Outgoing, rules: RepeatRules): Promise<void> {

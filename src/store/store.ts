@@ -1,3 +1,4 @@
+import { Approvals } from './approvals.js';
 import { Counters } from './counters.js';
 import type { Database } from './database.js';
 import { StoreError } from './errors.js';
@@ -70,6 +71,11 @@ export class MailboxState {
   /** The shapes of what it holds belong to the layer that changes mail. */
   journal<Summary, Batch>(): Journal<Summary, Batch> {
     return new Journal(this.scope, this.caller);
+  }
+
+  /** The shape of a summary belongs to the outbox. */
+  approvals<Summary>(): Approvals<Summary> {
+    return new Approvals(this.scope, this.caller);
   }
 
   /** One transaction under the mailbox's lock. `work` uses only the state that it is given. */

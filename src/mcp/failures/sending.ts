@@ -6,6 +6,7 @@ import { formatSize, lines } from '../render/format.js';
 import { listAddresses } from '../render/outgoing.js';
 import { describeEntry } from '../render/sent-log.js';
 import { cleanLine } from '../render/untrusted.js';
+import { approvalWords } from '../wording/approvals.js';
 import { sendingProblemWords } from '../wording/sending-problems.js';
 import { quoteServer } from './connection.js';
 
@@ -14,6 +15,7 @@ type Explain = (error: unknown, context: Context) => string;
 export function explainSending(error: unknown, context: Context, explain: Explain): string | undefined {
   if (!(error instanceof OutboxError)) return undefined;
   const words = context.words(sendingProblemWords);
+  const approval = context.words(approvalWords);
   const { problem } = error;
   switch (problem.kind) {
     case 'sending-off':
@@ -44,6 +46,14 @@ export function explainSending(error: unknown, context: Context, explain: Explai
       const reason = words.duplicate[problem.sameAs](describeEntry(problem.entry, context), minutes);
       return `duplicate: ${reason} ${words.notSentAgain}`;
     }
+    case 'already-waiting':
+      return `duplicate: ${approval.alreadyWaiting[problem.sameAs]} ${words.notSentAgain}`;
+    case 'too-many-waiting':
+      return `rate_limited: ${approval.tooManyWaiting(problem.limit)} ${words.nothingSent}`;
+    case 'draft-not-found-again':
+      return `${approval.draftNotFound} ${words.nothingSent}`;
+    case 'request-closed':
+      return approval.closed(approval.state[problem.state]);
     case 'not-sent':
       // The cause comes first, since it may begin with a code.
       return lines(explainCause(error.cause, context, explain), words.nothingSent);

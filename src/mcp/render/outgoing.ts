@@ -5,6 +5,7 @@ import type { Preview } from '../../outbox/outbox.js';
 import type { Outgoing } from '../../outbox/outgoing.js';
 import { TOKEN_LIFETIME } from '../../store/tokens.js';
 import type { Audience } from '../context.js';
+import { approvalWords } from '../wording/approvals.js';
 import { sendingWords } from '../wording/sending.js';
 import { formatAddresses, formatSize, lines, quoted } from './format.js';
 import { describeEntry } from './sent-log.js';
@@ -16,7 +17,7 @@ const CHARS_FOR_PERSON = 200_000;
 export function renderPreview(
   message: Outgoing,
   contents: Contents,
-  { token, outside, strangers, unchecked, earlier }: Preview,
+  { token, outside, ownerDecides, strangers, unchecked, earlier }: Preview,
   audience: Audience,
 ): string {
   const words = audience.words(sendingWords);
@@ -25,7 +26,8 @@ export function renderPreview(
     renderMessage(message, contents, audience.settings.maxBodyChars, audience),
     strangers.length > 0 && words.strangers(listAddresses(strangers)),
     unchecked.length > 0 && words.unchecked(listAddresses(unchecked)),
-    outside.length > 0 && words.willAsk(listAddresses(outside)),
+    outside.length > 0 &&
+      (ownerDecides ? audience.words(approvalWords).willWait : words.willAsk)(listAddresses(outside)),
     earlier && words.sentBefore(describeEntry(earlier, audience)),
     words.howToConfirm(TOKEN_LIFETIME / 60_000),
     `confirm_token: ${token}`,
@@ -62,8 +64,8 @@ function renderMessage(message: Outgoing, contents: Contents, maxChars: number, 
     addressLine('Bcc', message.bcc),
     `Subject: ${cleanLine(message.subject, maxChars)}`,
     ...message.inReplyTo.slice(0, 1).map((id) => `In-Reply-To: ${cleanLine(id)}`),
-    ...attachments.map(({ filename = '', type, size }) =>
-      words.attachment(quoted(filename), cleanLine(type), formatSize(size)),
+    ...attachments.map(({ filename = '', type, bytes }) =>
+      words.attachment(quoted(filename), cleanLine(type), formatSize(bytes.length)),
     ),
   );
   const unshown = [text, htmlText ?? ''].reduce((sum, { length }) => sum + Math.max(0, length - maxChars), 0);

@@ -1,4 +1,4 @@
-import type { Entry } from '../../store/ledger.js';
+import type { AddressFields, Entry } from '../../store/ledger.js';
 import type { Audience } from '../context.js';
 import { sendingWords } from '../wording/sending.js';
 import { cell, formatTime, lines } from './format.js';
@@ -16,16 +16,19 @@ export function renderSentLog(entries: readonly Entry[], hasMore: boolean, audie
   );
 }
 
-function renderRow(entry: Entry, audience: Audience): string {
-  const { to, cc, bcc } = entry.recipients;
-  const recipients = Object.entries({ To: to, Cc: cc, Bcc: bcc })
+export function formatRecipients({ to, cc, bcc }: AddressFields): string {
+  return Object.entries({ To: to, Cc: cc, Bcc: bcc })
     .filter(([, addresses]) => addresses.length > 0)
-    .map(([name, addresses]) => `${name}: ${addresses.join(', ')}`);
+    .map(([name, addresses]) => `${name}: ${addresses.join(', ')}`)
+    .join('; ');
+}
+
+function renderRow(entry: Entry, audience: Audience): string {
   return [
     formatTime(new Date(entry.startedAt), audience.settings.timezone),
     audience.words(sendingWords).outcome[entry.outcome],
     cell(entry.sender),
-    cell(recipients.join('; '), Infinity),
+    cell(formatRecipients(entry.recipients), Infinity),
     cell(entry.subject),
     entry.messageId,
   ].join(' | ');

@@ -62,7 +62,7 @@ function describe(account: Account, context: Context): string {
       ? words.maySend(
           settings.allowedRecipients.entries.join(', '),
           settings.maxSendsPerHour,
-          settings.askToSend && context.channel.askPerson !== undefined,
+          caller.hasOwner || (settings.askToSend && context.channel.askPerson !== undefined),
         )
       : words.cannotSend,
   ];

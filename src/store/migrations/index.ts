@@ -3,6 +3,14 @@ import { COUNTERS } from './002-counters.js';
 import { LEDGER } from './003-ledger.js';
 import { JOURNAL } from './004-journal.js';
 import { KEYS } from './005-keys.js';
+import { APPROVALS } from './006-approvals.js';
 
 /** A migration's place here is its version. One that has been released is never changed. */
-export const MIGRATIONS: readonly (readonly string[])[] = [TOKENS, COUNTERS, LEDGER, JOURNAL, KEYS];
+export const MIGRATIONS: readonly (readonly string[])[] = [
+  TOKENS,
+  COUNTERS,
+  LEDGER,
+  JOURNAL,
+  KEYS,
+  APPROVALS,
+];

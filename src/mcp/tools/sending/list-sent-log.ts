@@ -1,3 +1,6 @@
+import { requestsOf } from '../../../outbox/waiting.js';
+import { renderRequests } from '../../render/approvals.js';
+import { lines } from '../../render/format.js';
 import { renderSentLog } from '../../render/sent-log.js';
 import { defineTool, READS, type Tool } from '../../tool.js';
 import { limit, rowsOf } from '../common.js';
@@ -13,9 +16,13 @@ export const listSentLog: Tool = defineTool({
   arguments: { limit },
 
   async run(input, context) {
-    const { ledger } = await context.runtime.stateOf(context.mailbox(input.account), context.caller);
+    const state = await context.runtime.stateOf(context.mailbox(input.account), context.caller);
     const rows = rowsOf(input, context);
-    const entries = await ledger.latest(rows + 1);
-    return renderSentLog(entries.slice(0, rows), entries.length > rows, context);
+    const entries = await state.ledger.latest(rows + 1);
+    const requests = await requestsOf(state).latest(rows + 1);
+    return lines(
+      renderRequests(requests.slice(0, rows), requests.length > rows, context),
+      renderSentLog(entries.slice(0, rows), entries.length > rows, context),
+    );
   },
 });

@@ -7,6 +7,7 @@ import { submissionServer } from '../../../outbox/policy.js';
 import { composeOutgoing, readDraft } from '../../../outbox/sources.js';
 import { line } from '../../arguments.js';
 import { ToolError, type Context } from '../../context.js';
+import { renderWaiting } from '../../render/approvals.js';
 import { renderPreview, renderQuestion } from '../../render/outgoing.js';
 import { renderSent } from '../../render/sent.js';
 import { defineTool, type Tool } from '../../tool.js';
@@ -56,9 +57,13 @@ export const sendMessage: Tool = defineTool({
       idempotencyKey: input.idempotency_key?.trim() || undefined,
       allowDuplicate: input.allow_duplicate,
       approve: approverOf(context),
+      ownerDecides: caller.hasOwner,
     };
     const token = input.confirm_token?.trim();
-    if (token) return renderSent(message, await outbox.confirm(message, token, options), context);
+    if (token) {
+      const result = await outbox.confirm(message, token, options);
+      return 'expiresAt' in result ? renderWaiting(result, context) : renderSent(message, result, context);
+    }
     const preview = await outbox.preview(message, options);
     return renderPreview(message, await contentsOf(message), preview, context);
   },

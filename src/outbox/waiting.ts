@@ -1,0 +1,105 @@
+// A confirmed message to someone outside the allowlist waits in Drafts for the mailbox's owner.
+import type { DraftRef } from '../mailbox/compose/old-draft.js';
+import type { OriginalRef } from '../mailbox/compose/types.js';
+import type { Mailbox } from '../mailbox/mailbox.js';
+import { fetchSummaries } from '../mailbox/read/summary.js';
+import type { Approval, Approvals } from '../store/approvals.js';
+import type { AddressFields } from '../store/ledger.js';
+import type { MailboxState } from '../store/store.js';
+import { contentsOf } from './contents.js';
+import type { RepeatRules } from './duplicates.js';
+import { OutboxError } from './errors.js';
+import { addressFieldsOf, stamp, type Outgoing } from './outgoing.js';
+import { checkRecipients } from './policy.js';
+import { readDraft } from './sources.js';
+import { attempt } from './tidy.js';
+
+/** For one mailbox. More would not be read with care. */
+const MAX_WAITING = 20;
+/** How far back a new draft is looked for, on a server that does not tell its UID. */
+const NEWEST = 20;
+
+/** What the store keeps of a waiting message. Later releases must read it, and it never holds a body. */
+export interface RequestSummary {
+  readonly draft: DraftRef;
+  /** Of the draft. An approval sends nothing else. */
+  readonly digest: string;
+  readonly sender: string;
+  readonly recipients: AddressFields;
+  readonly outside: readonly string[];
+  readonly subject: string;
+  readonly attachments: readonly string[];
+  readonly original?: OriginalRef;
+  readonly idempotencyKey?: string;
+}
+
+export type SendRequest = Approval<RequestSummary>;
+
+export interface Waiting {
+  readonly summary: RequestSummary;
+  readonly expiresAt: number;
+}
+
+export function requestsOf(state: MailboxState): Approvals<RequestSummary> {
+  return state.approvals();
+}
+
+/** Refuses a message that repeats a waiting one, or that `needsPlace` when none is free. */
+export async function checkNotWaiting(
+  state: MailboxState,
+  { digest }: Outgoing,
+  { idempotencyKey }: RepeatRules,
+  needsPlace: boolean,
+): Promise<void> {
+  const places = await requestsOf(state).places(digest, idempotencyKey);
+  const sameAs = places.find((place) => place.sameAs)?.sameAs;
+  if (sameAs) throw new OutboxError({ kind: 'already-waiting', sameAs });
+  if (needsPlace && places.length >= MAX_WAITING)
+    throw new OutboxError({ kind: 'too-many-waiting', limit: MAX_WAITING });
+}
+
+export async function askOwner(
+  mailbox: Mailbox,
+  state: MailboxState,
+  message: Outgoing,
+  { idempotencyKey }: RepeatRules,
+): Promise<Waiting> {
+  // The place is taken first, so that of any calls that race with one message only one saves a draft.
+  const id = await state.locked(async (locked) => {
+    await checkNotWaiting(locked, message, { idempotencyKey }, true);
+    return requestsOf(locked).reserve(message.digest, idempotencyKey);
+  });
+  try {
+    const draft = message.draft ?? (await saveToDrafts(mailbox, message));
+    // Some servers rewrite what they store, and the owner decides on what would really go.
+    const saved = message.draft ? message : await readDraft(mailbox, draft);
+    const summary = {
+      draft: saved.draft ?? draft,
+      digest: saved.digest,
+      sender: saved.from.address,
+      recipients: addressFieldsOf(saved),
+      outside: checkRecipients(saved, mailbox, true),
+      subject: saved.subject,
+      attachments: (await contentsOf(saved)).attachments.map(({ filename, type }) => filename ?? type),
+      original: message.original,
+      idempotencyKey,
+    };
+    return { summary, expiresAt: await requestsOf(state).open(id, summary) };
+  } catch (error) {
+    await attempt(requestsOf(state).release(id));
+    throw error;
+  }
+}
+
+function saveToDrafts(mailbox: Mailbox, message: Outgoing): Promise<DraftRef> {
+  const { messageId, bytes } = stamp(message, mailbox.settings.timezone);
+  return mailbox.change(async (session) => {
+    const { place, uid } = await session.append('drafts', bytes);
+    if (uid !== undefined) return { uid, uidValidity: place.uidValidity };
+    const drafts = await session.open(place.name);
+    const newest = await fetchSummaries(drafts, (await drafts.search({})).uids.slice(-NEWEST));
+    const found = newest.find(({ envelope }) => envelope?.messageId === messageId);
+    if (!found) throw new OutboxError({ kind: 'draft-not-found-again' });
+    return { uid: found.uid, uidValidity: drafts.place.uidValidity };
+  });
+}
