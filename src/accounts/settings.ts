@@ -23,6 +23,7 @@ export interface Settings {
   readonly allowArbitraryHosts: boolean;
   readonly allowAnonymous: boolean;
   readonly allowBulk: boolean;
+  readonly metrics: boolean;
 
   readonly maxResults: number;
   readonly maxBodyChars: number;

@@ -5,6 +5,7 @@ import type { Runtime } from '../mcp/runtime.js';
 import type { BodyBudget } from './body-budget.js';
 import type { Exposure } from './exposure.js';
 import type { Limits } from './limits.js';
+import type { Metrics } from './metrics.js';
 
 /** What all the requests to one server share. */
 export interface Service {
@@ -14,6 +15,8 @@ export interface Service {
   readonly exposure: Exposure;
   readonly limits: Limits;
   readonly bodies: BodyBudget;
+  /** Only with `--metrics`. */
+  readonly metrics: Metrics | undefined;
 }
 
 /** One request and its response. */

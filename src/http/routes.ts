@@ -15,6 +15,7 @@ const ROUTES: readonly Route[] = [
   // Without sessions there is no stream to GET and nothing to DELETE; the MCP specification asks for 405 then.
   { path: '/mcp', methods: { POST: serveMcp } },
   { path: '/healthz', methods: { GET: reportHealth, HEAD: reportHealth }, isProbe: true },
+  { path: '/metrics', methods: { GET: reportMetrics } },
 ];
 
 export function findRoute({ url = '' }: IncomingMessage): Route | undefined {
@@ -37,4 +38,10 @@ export async function follow(route: Route | undefined, exchange: Exchange, servi
 /** Says nothing of the mail servers: restarting this process would not cure them. */
 function reportHealth({ response }: Exchange): void {
   response.writeHead(200, { 'content-type': 'text/plain' }).end('ok\n');
+}
+
+async function reportMetrics({ response }: Exchange, { metrics }: Service): Promise<void> {
+  if (!metrics) throw new Refusal(404, 'Metrics are off. Switch them on with --metrics.');
+  const text = await metrics.metrics();
+  response.writeHead(200, { 'content-type': metrics.contentType }).end(text);
 }

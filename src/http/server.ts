@@ -33,10 +33,18 @@ export async function serveHttp(
   limits: Limits = LIMITS,
 ): Promise<void> {
   const { settings, log } = runtime;
+  const metrics = settings.metrics ? (await import('./metrics.js')).collectMetrics(runtime) : undefined;
   const server = limitedServer(limits);
   const { address, port } = await listen(server, settings.addr);
   const exposure = new Exposure(settings, address);
-  const service = { runtime, accounts, exposure, limits, bodies: new BodyBudget(limits.bodyBytesInAll) };
+  const service = {
+    runtime,
+    accounts,
+    exposure,
+    limits,
+    metrics,
+    bodies: new BodyBudget(limits.bodyBytesInAll),
+  };
   const dispatcher = new Dispatcher(service);
   server.on('request', (request, response) => dispatcher.accept(request, response));
   server.on('drop', (peer?: DropArgument) => log('too-many-connections', { peer: peer?.remoteAddress }));

@@ -8,18 +8,30 @@ import { logToStderr, type Log } from './log.js';
 /** What one process keeps for all its callers. */
 export class Runtime {
   readonly mailboxes: Mailboxes;
+  readonly #logs: Log[];
   #store: Promise<Store> | undefined;
 
   constructor(
     readonly settings: Settings,
-    readonly log: Log = logToStderr,
+    log: Log = logToStderr,
   ) {
     this.mailboxes = new Mailboxes(settings);
+    this.#logs = [log];
+  }
+
+  readonly log: Log = (event, fields) => {
+    for (const log of this.#logs) log(event, fields);
+  };
+
+  alsoLogTo(log: Log): void {
+    this.#logs.push(log);
   }
 
   /** Opened at first use, since nothing is written to disk until a feature needs it. A failure is not kept. */
   store(): Promise<Store> {
-    return (this.#store ??= Store.open(this.settings.state).catch((error: unknown) => {
+    // A remote caller is not told why the state failed, so the administrator needs it in the log.
+    const report = ({ message }: Error): void => this.log('state-failure', { message });
+    return (this.#store ??= Store.open(this.settings.state, report).catch((error: unknown) => {
       this.#store = undefined;
       throw error;
     }));

@@ -1,6 +1,6 @@
 import { Approvals } from './approvals.js';
 import { Counters } from './counters.js';
-import type { Database } from './database.js';
+import type { Database, Value } from './database.js';
 import { StoreError } from './errors.js';
 import { Journal } from './journal.js';
 import { Keys } from './keys.js';
@@ -15,9 +15,16 @@ import { Tokens } from './tokens.js';
 export class Store {
   private constructor(readonly database: Database) {}
 
-  /** `location` is a directory for SQLite, or a PostgreSQL database. */
-  static async open(location: string | PostgresLocation): Promise<Store> {
-    const database = await openDatabase(location);
+  /** `location` is a directory for SQLite, or a PostgreSQL database. `onFailure` hears of each StoreError. */
+  static async open(
+    location: string | PostgresLocation,
+    onFailure?: (error: StoreError) => void,
+  ): Promise<Store> {
+    const report = (error: unknown): never => {
+      if (error instanceof StoreError) onFailure?.(error);
+      throw error;
+    };
+    const database = reporting(await openDatabase(location).catch(report), report);
     try {
       await migrate(database);
       return new Store(database);
@@ -51,6 +58,15 @@ async function openDatabase(location: string | PostgresLocation): Promise<Databa
     throw new StoreError({ kind: 'unavailable', detail: `SQLite did not load: ${String(error)}` });
   });
   return openSqlite(location);
+}
+
+function reporting(database: Database, report: (error: unknown) => never): Database {
+  return {
+    query: <Row>(sql: string, values?: readonly Value[]) => database.query<Row>(sql, values).catch(report),
+    run: (sql, values) => database.run(sql, values).catch(report),
+    transaction: (lock, work) => database.transaction(lock, work).catch(report),
+    close: () => database.close(),
+  };
 }
 
 /** One mailbox's state, as one caller has it. */

@@ -114,6 +114,26 @@ export function storeScenarios(openDatabase) {
     assert.deepEqual(await race({ location, token }), { redeemed: 1, reserved: 25 });
   });
 
+  test('a claim to undo excludes others until it is released or lapses', async (t) => {
+    t.mock.timers.enable({ apis: ['Date'], now: 1e12 });
+    const journal = (await open(t)).state.journal();
+    await journal.begin('c1', {}, 0, {});
+    const claim = (claimant) => journal.claimUndo('c1', claimant, MINUTE);
+    const renew = (claimant) => journal.renewUndo('c1', claimant, MINUTE);
+    const claims = await Promise.all(Array.from({ length: 8 }, () => claim('a')));
+    assert.equal(claims.filter(Boolean).length, 1);
+    t.mock.timers.tick(MINUTE - 1);
+    assert.equal(await renew('a'), true);
+    t.mock.timers.tick(MINUTE - 1);
+    assert.equal(await claim('b'), false);
+    t.mock.timers.tick(1);
+    assert.deepEqual([await claim('b'), await renew('a')], [true, false]);
+    await journal.releaseUndo('c1', 'a');
+    assert.equal(await claim('c'), false);
+    await journal.releaseUndo('c1', 'b');
+    assert.deepEqual([await renew('a'), await claim('c')], [false, true]);
+  });
+
   test('times, counts and sums come back as numbers', async (t) => {
     const { database } = (await open(t)).store;
     const late = Number.MAX_SAFE_INTEGER - 1;

@@ -32,7 +32,8 @@ export async function newsMailbox(server, count) {
 
 /** Options for `startMcp` and `spawnMcp`. Every start with the same options has the same state. */
 export function bulkOptions(server, box, ...args) {
-  return { server, box, args: ['--allow-bulk', `--state=${newState()}`, ...args] };
+  const state = newState();
+  return { server, box, state, args: ['--allow-bulk', `--state=${state}`, ...args] };
 }
 
 /** The argument for a configuration file that holds `toml`. */

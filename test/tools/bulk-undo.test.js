@@ -18,6 +18,7 @@ import {
   subjects,
 } from '../support/bulk.js';
 import { spawnMcp, startMcp } from '../support/mcp.js';
+import { open } from '../support/state.js';
 
 let server, copying, gmail;
 before(async () => {
@@ -95,6 +96,27 @@ test('two undos at once make no copies', async (t) => {
   assert.deepEqual(await snapshot(box, ['INBOX', 'News', 'Archive']), start);
 });
 
+test('an undo waits for the claim of another process, and stops if it loses its own', async (t) => {
+  const { box, options, mcp } = await startBulk(t, server, 251);
+  const start = await snapshot(box);
+  const id = idOf(await applied(mcp, MOVE_NEWS));
+  const journal = (await open(t, options.state)).state.journal();
+  const lapse = Date.now() + 400;
+  await journal.claimUndo(id, 'dead', 400);
+  const { triggered, release } = hold(/^UID MOVE/);
+  const call = mcp.fails('undo', { id });
+  await triggered;
+  assert.ok(Date.now() >= lapse);
+  assert.equal(await journal.claimUndo(id, 'early', 0), false);
+
+  t.mock.timers.enable({ apis: ['Date'], now: Date.now() + 60_000 });
+  assert.equal(await journal.claimUndo(id, 'late', 0), true);
+  release();
+  assert.match(await call, /An undo of this change has begun[^]*Moved back\D*1\b/);
+  await mcp.ok('undo', { id });
+  assert.deepEqual(await snapshot(box), start);
+});
+
 test('a refused batch is reported as unchanged, and uses none of the hourly limit', async (t) => {
   const { mcp } = await startBulk(t, server, 251, '--max-bulk-per-hour=251');
   const input = await confirming(mcp, MOVE_NEWS);
@@ -162,7 +184,7 @@ test('a stored script is applied, and a message that has left since is reported 
 test('the state holds no text from the mail', async (t) => {
   const { options, mcp } = await startBulk(t, server, 2);
   await applied(mcp, MOVE_NEWS);
-  const directory = options.args[1].replace('--state=', '');
+  const directory = options.state;
   const stored = readdirSync(directory).map((name) => readFileSync(join(directory, name), 'latin1'));
   assert.match(stored.join(), /fingerprint/);
   assert.doesNotMatch(stored.join(), /Issue|Daily|news@|message-\d/);

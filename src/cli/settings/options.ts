@@ -198,6 +198,7 @@ export const SETTINGS = {
     DEFAULT_STATE,
     'Where sending and bulk changes keep their records: a directory, or a postgres:// URL',
   ),
+  metrics: permitting('metrics', 'Serve Prometheus metrics at /metrics, over HTTP'),
 };
 
 export const ALL_OPTIONS: readonly Option[] = [...Object.values(INPUTS), ...Object.values(SETTINGS)];

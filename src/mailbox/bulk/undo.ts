@@ -6,7 +6,7 @@ import type { Progress } from './apply.js';
 import { BulkError } from './errors.js';
 import { journalOf, type Batch, type BulkJournal, type ChangeSummary } from './records.js';
 import { Tally } from './tally.js';
-import { inTurn } from './turns.js';
+import { inTurn, withUndoClaim } from './turns.js';
 import { undoMarks } from './undo-marks.js';
 import { undoMoves } from './undo-moves.js';
 
@@ -54,7 +54,11 @@ export async function undoChange(
 
   const tally = new Tally();
   try {
-    await inTurn(id, () => undoBatches(mailbox, journal, id, tally, progress));
+    await inTurn(id, () =>
+      withUndoClaim(journal, id, mailbox.signal, (confirmClaim) =>
+        undoBatches(mailbox, journal, id, { tally, progress, confirmClaim }),
+      ),
+    );
     return { change, tally };
   } catch (cause) {
     return { change, tally, stopped: { cause } };
@@ -65,8 +69,7 @@ async function undoBatches(
   mailbox: Mailbox,
   journal: BulkJournal,
   id: string,
-  tally: Tally,
-  progress: Progress | undefined,
+  { tally, progress, confirmClaim }: { tally: Tally; progress?: Progress; confirmClaim: () => Promise<void> },
 ): Promise<void> {
   const batches = await journal.batches(id);
   const total = batches.reduce((sum, { batch }) => sum + batch.entries.length, 0);
@@ -76,6 +79,7 @@ async function undoBatches(
   await mailbox.change(async (session) => {
     for (const { ordinal, batch } of batches) {
       const record = async (begun: Batch): Promise<void> => {
+        await confirmClaim();
         await journal.setUndoState(id, 'undoing');
         await journal.rewrite(id, ordinal, begun);
       };

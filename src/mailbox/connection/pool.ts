@@ -36,6 +36,10 @@ export class ConnectionPool {
     setMaxListeners(0, this.#closing.signal);
   }
 
+  get connections(): number {
+    return [...this.#lanes.values()].reduce((sum, lane) => sum + lane.connections, 0);
+  }
+
   async run<T>({ account, signal, repeatable, work }: Job<T>): Promise<T> {
     let repeatsLeft = repeatable ? 1 : 0;
     for (;;) {
@@ -84,9 +88,7 @@ export class ConnectionPool {
   }
 
   async #dial(account: Account): Promise<ImapClient> {
-    const lanes = [...this.#lanes.values()];
-    const connections = lanes.reduce((sum, lane) => sum + lane.connections, 0);
-    if (connections > this.capacity && !lanes.some((lane) => lane.shrink())) {
+    if (this.connections > this.capacity && ![...this.#lanes.values()].some((lane) => lane.shrink())) {
       throw new MailboxError({ kind: 'busy' });
     }
     const { ca, timeout } = this.settings;

@@ -3,7 +3,7 @@ import { catalogue } from './catalogue.js';
 export const stateWords = catalogue(
   {
     unavailable: (detail: string) =>
-      `mail-mcp cannot use its stored state${detail && ` (${detail})`}, and this tool does not work without it. The administrator must check --state.`,
+      `mail-mcp cannot use its stored state${detail && ` (${detail})`}, and this tool does not work without it. If this lasts, the administrator must check --state.`,
     newerSchema: (found: number, known: number) =>
       `The stored state was written by a newer mail-mcp (schema ${found}; this one knows ${known}). The administrator must upgrade mail-mcp, or give it another --state.`,
     token: {
@@ -19,7 +19,7 @@ export const stateWords = catalogue(
   },
   {
     unavailable: (detail) =>
-      `Хранилище состояния mail-mcp недоступно${detail && ` (${detail})`}, а без него этот инструмент не работает. Администратору нужно проверить --state.`,
+      `Хранилище состояния mail-mcp недоступно${detail && ` (${detail})`}, а без него этот инструмент не работает. Если это не пройдёт, администратору нужно проверить --state.`,
     newerSchema: (found, known) =>
       `Хранилище состояния создано более новой версией mail-mcp (схема ${found}, а эта версия знает ${known}). Администратору нужно обновить mail-mcp или указать другой --state.`,
     token: {

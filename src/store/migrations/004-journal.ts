@@ -5,7 +5,9 @@ export const JOURNAL = [
     caller TEXT NOT NULL,
     started_at BIGINT NOT NULL,
     state TEXT NOT NULL,
-    summary TEXT NOT NULL
+    summary TEXT NOT NULL,
+    undo_claimant TEXT,
+    undo_claimed_until BIGINT
   )`,
   'CREATE INDEX changes_by_caller ON changes (mailbox, caller, started_at)',
   'CREATE INDEX changes_by_age ON changes (started_at)',
