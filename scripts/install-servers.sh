@@ -5,7 +5,7 @@
 set -eu
 
 unpacked=${MAIL_TEST_SERVERS:-/var/cache/mail-mcp-servers}
-packages="dovecot-imapd dovecot-lmtpd dovecot-managesieved dovecot-sieve
+packages="chromium fonts-dejavu-core dovecot-imapd dovecot-lmtpd dovecot-managesieved dovecot-sieve
   libcom-err2 libdb5.3 libical3 libicu72 libjansson4 libkrb5-3 libldap-2.5-0 libnsl2 libpcre3 libpq5
   libreadline8 libsasl2-modules libsqlite3-0 libwrap0 libxapian30 libxml2 libzephyr4 netbase tzdata"
 
