@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { rootCertificates } from 'node:tls';
+import { trusting } from '../protocol/trust.js';
 import { codeOf } from './errors.js';
 
 const MAX_BYTES = 256 * 1024;
@@ -35,7 +35,7 @@ export async function request(
     method: 'POST',
     headers: { accept: 'application/json', 'content-type': 'application/x-www-form-urlencoded' },
   };
-  const options = { ...posting, signal, ca: ca && [...rootCertificates, ca] };
+  const options = { ...posting, signal, ca: trusting(ca) };
   const sent = (url.protocol === 'http:' ? http : https).request(url, options);
   // Once the answer has begun, reading it reports the same failure.
   sent.on('error', () => undefined).end(form?.toString());

@@ -2,6 +2,8 @@
 import type { Refusal } from './errors.js';
 import type { Credential } from './types.js';
 
+const SHORT_SECRET = 6;
+
 export interface SaslExchange {
   readonly mechanism: 'PLAIN' | 'XOAUTH2' | 'OAUTHBEARER';
   /** The client's one message, in base64. */
@@ -45,7 +47,13 @@ export function maskSecret(text: string, credential: Credential, sent?: SaslExch
   const secret = secretOf(credential);
   if (secret === '') return text;
   const forms = [sent?.response, toBase64(secret), secret.replace(/["\\]/g, '\\$&'), secret];
-  return forms.reduce<string>((masked, form) => (form ? masked.replaceAll(form, '***') : masked), text);
+  return text.replace(new RegExp(forms.flatMap((form) => (form ? echoOf(form) : [])).join('|'), 'gu'), '***');
+}
+
+/** A short secret occurs inside ordinary words by chance, and masking it there would spell it out. */
+function echoOf(form: string): string {
+  const literal = form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return form.length < SHORT_SECRET ? `(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])` : literal;
 }
 
 /** The same for a refusal. An echo in brackets reads as a response code: in capitals, and cut at a space. */

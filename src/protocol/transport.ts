@@ -4,11 +4,11 @@ import {
   connect as connectTls,
   type ConnectionOptions,
   createSecureContext,
-  rootCertificates,
   type SecureContext,
   TLSSocket,
 } from 'node:tls';
 import { ConnectionError, type ConnectionFailure } from './errors.js';
+import { trusting } from './trust.js';
 import type { CommandOptions, Encryption, Endpoint } from './types.js';
 
 export const DEFAULT_TIMEOUT = 30_000;
@@ -210,10 +210,7 @@ const secureContexts = new Map<string | undefined, SecureContext>();
 function secureContextFor(ca: string | undefined): SecureContext {
   let context = secureContexts.get(ca);
   if (!context) {
-    context = createSecureContext({
-      minVersion: 'TLSv1.2',
-      ca: ca === undefined ? undefined : [...rootCertificates, ca],
-    });
+    context = createSecureContext({ minVersion: 'TLSv1.2', ca: trusting(ca) });
     secureContexts.set(ca, context);
   }
   return context;

@@ -8,7 +8,7 @@ import { chooseSasl, maskSecret } from '#dist/protocol/sasl.js';
 import { Transport } from '#dist/protocol/transport.js';
 import { createCertificate, localCertificate } from '../fakes/certificate.js';
 
-const { cert, key } = await localCertificate();
+const { cert, key, caFile } = await localCertificate();
 
 async function listen(t, server) {
   server.on('connection', (socket) => {
@@ -36,6 +36,15 @@ test('TLS trusts the given certificate, and names a host but never an address', 
   const port = await listen(t, createTlsServer({ cert, key }, greet));
   assert.equal(await open({ port, ca: cert, host: 'localhost' }).next(), 'hello localhost');
   assert.equal(await open({ port, ca: cert }).next(), 'hello false');
+});
+
+test('the given certificate adds to those of NODE_EXTRA_CA_CERTS, whose file may be missing', async (t) => {
+  const port = await listen(t, createTlsServer({ cert, key }, greet));
+  t.after(() => delete process.env.NODE_EXTRA_CA_CERTS);
+  process.env.NODE_EXTRA_CA_CERTS = caFile;
+  assert.equal(await open({ port, ca: (await createCertificate()).cert }).next(), 'hello false');
+  process.env.NODE_EXTRA_CA_CERTS = `${caFile}.missing`;
+  assert.equal((await open({ port, ca: (await createCertificate()).cert }).next()).reason, 'certificate');
 });
 
 test('an untrusted certificate is refused, even if the environment says not to check', async (t) => {
@@ -119,4 +128,12 @@ test('a secret is masked in each form in which it was sent', () => {
   const sent = chooseSasl(credential, () => true, { host: 'localhost', port: 1 });
   assert.equal(maskSecret(`a"b, a\\"b, YSJi, ${sent.response}.`, credential, sent), '***, ***, ***, ***.');
   assert.equal(maskSecret('text', { user: 'ann', password: '' }), 'text');
+});
+
+test('a short secret is masked where it stands alone, and a longer one anywhere', () => {
+  const mask = (text, password) => maskSecret(text, { user: 'ann', password });
+  assert.equal(mask('Authentication failed for "a".', 'a'), 'Authentication failed for "***".');
+  assert.equal(mask('Неверный пароль: ер', 'ер'), 'Неверный пароль: ***');
+  assert.equal(mask('Bad: * or Kg==', '*'), 'Bad: *** or ***');
+  assert.equal(mask('LOGINann(hunter2+x', '(hunter2+'), 'LOGINann***x');
 });
