@@ -2,6 +2,7 @@ import { dayOf } from '../../mailbox/calendar.js';
 import { hasAttachment } from '../../mailbox/read/summary.js';
 import type { Item, Section } from '../../mailbox/read/triage/sort.js';
 import type { Survey, Triage } from '../../mailbox/read/triage/triage.js';
+import type { Address } from '../../mime/types.js';
 import type { Audience, Context } from '../context.js';
 import { explain } from '../failures/explain.js';
 import { listingWords } from '../wording/listing.js';
@@ -14,7 +15,21 @@ const SECTIONS: readonly Section[] = ['myTurn', 'theirTurn', 'personal', 'automa
 /** With no limit given, a section has this many rows, and more only to show what is unread. */
 const USUAL_ROWS = 10;
 const UNREAD_ROWS = 40;
-const SUBJECT_CHARS = 80;
+/** With no limit given, rows are narrowed until the answer fits in this. No row is dropped for it. */
+const USUAL_CHARS = 6_000;
+
+interface Layout {
+  readonly subjectChars: number;
+  /** An address always shows, since a name can be anything. */
+  readonly hasNames: boolean;
+}
+
+const WIDEST: Layout = { subjectChars: 80, hasNames: true };
+const NARROWER: readonly Layout[] = [
+  { subjectChars: 60, hasNames: true },
+  { subjectChars: 60, hasNames: false },
+  { subjectChars: 40, hasNames: false },
+];
 
 export function renderTriage(
   triage: Triage,
@@ -25,7 +40,7 @@ export function renderTriage(
   const words = context.words(triageWords);
   const { timezone } = context.settings;
   const { sections, surveys, failures, olderUnread } = triage;
-  return lines(
+  const head = lines(
     words.title(dayOf(since, timezone), timezone, quotedList(surveys.map(({ place }) => place.name))),
     ...surveys.map((survey) => formatGaps(survey, context)),
     ...failures.map(({ folder, error }) =>
@@ -34,7 +49,16 @@ export function renderTriage(
     !surveys.some(({ place }) => place.role === 'sent') && words.noSent,
     olderUnread > 0 && words.olderUnread(olderUnread),
     SECTIONS.some((section) => sections[section].length > 0) && words.columns,
-    ...SECTIONS.map((section) => formatSection(words.sections[section], sections[section], limit, context)),
+  );
+  const laidOut = (layout: Layout): string =>
+    lines(
+      head,
+      ...SECTIONS.map((name) => formatSection(words.sections[name], sections[name], limit, layout, context)),
+    );
+  if (limit !== undefined) return laidOut(WIDEST);
+  return NARROWER.reduce(
+    (answer, layout) => (answer.length < USUAL_CHARS ? answer : laidOut(layout)),
+    laidOut(WIDEST),
   );
 }
 
@@ -57,6 +81,7 @@ function formatSection(
   name: string,
   items: readonly Item[],
   limit: number | undefined,
+  layout: Layout,
   audience: Audience,
 ): string {
   const words = audience.words(triageWords);
@@ -66,12 +91,15 @@ function formatSection(
   const shown = items.slice(0, limit ?? Math.min(Math.max(toLastUnread, USUAL_ROWS), UNREAD_ROWS));
   return lines(
     `${name}: ${words.heading(items.length, formatPlace(first.latest.place))}.`,
-    fence(lines(...shown.map((item) => formatItem(item, audience))), audience.words(listingWords).fenceLabel),
+    fence(
+      lines(...shown.map((item) => formatItem(item, layout, audience))),
+      audience.words(listingWords).fenceLabel,
+    ),
     shown.length < items.length && words.more(items.length - shown.length),
   );
 }
 
-function formatItem({ latest, unread, list }: Item, audience: Audience): string {
+function formatItem({ latest, unread, list }: Item, layout: Layout, audience: Audience): string {
   const words = { ...audience.words(listingWords), triage: audience.words(triageWords) };
   const { uid, arrived, envelope, flags, place } = latest;
   if (!envelope) return `${uid} | ${words.unreadableRow}`;
@@ -80,15 +108,14 @@ function formatItem({ latest, unread, list }: Item, audience: Audience): string 
     flags.has('\\flagged') && words.marks.flagged,
     hasAttachment(latest) && words.marks.attachment,
   ];
-  const person =
-    place.role === 'sent'
-      ? `${words.to} ${formatAddresses(envelope.to, 1)}`
-      : formatAddresses(envelope.from, 1);
+  const first = (people: readonly Address[]): string =>
+    formatAddresses(layout.hasNames ? people : people.map(({ address }) => ({ name: '', address })), 1);
+  const person = place.role === 'sent' ? `${words.to} ${first(envelope.to)}` : first(envelope.from);
   return [
     uid,
     formatTime(arrived, audience.settings.timezone),
     marks.filter(Boolean).join(',') || '-',
     list ? `${words.triage.list} ${cell(list, 100)}` : person || '-',
-    cleanLine(envelope.subject, SUBJECT_CHARS) || words.noSubject,
+    cleanLine(envelope.subject, layout.subjectChars) || words.noSubject,
   ].join(' | ');
 }

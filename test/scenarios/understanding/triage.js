@@ -68,19 +68,31 @@ export function triageScenarios(server) {
     );
   });
 
-  test('31 unread messages from 31 people are all shown in under 6,000 characters', async (t) => {
-    const { box, mcp } = await onServer(t, server());
-    const items = Array.from({ length: 31 }, (_, index) => ({
-      raw: mail({
-        from: `Alexandra Richardson ${index} <alexandra.richardson${index}@example.com>`,
-        to: box.address,
-        subject: `Question ${index} about the quarterly budget and the plan for the new workshop`,
-      }),
-    }));
-    await box.appendMany('INBOX', items);
-    const answer = await mcp.ok('triage');
-    t.diagnostic(`${answer.length} characters`);
-    assert.equal(sections(answer).mine.length, 31);
-    assert.ok(answer.length < 6_000, `${answer.length} characters`);
-  });
+  for (const { kind, more, attachments } of [
+    { kind: 'usual', more: '' },
+    {
+      kind: 'long',
+      more: ' and all that follows from it'.repeat(6),
+      attachments: [{ filename: 'plan.pdf' }],
+    },
+  ]) {
+    test(`31 unread messages with ${kind} subjects are all shown in under 6,000 characters`, async (t) => {
+      const { box, mcp } = await onServer(t, server());
+      const items = Array.from({ length: 31 }, (_, index) => ({
+        raw: mail({
+          from: `Alexandra Richardson ${index}${more} <alexandra.richardson${index}@example.com>`,
+          to: box.address,
+          subject: `Question ${index} about the quarterly budget and the plan for the new workshop${more}`,
+          attachments,
+        }),
+      }));
+      await box.appendMany('INBOX', items);
+      const answer = await mcp.ok('triage');
+      t.diagnostic(`${answer.length} characters`);
+      assert.equal(sections(answer).mine.length, 31);
+      assert.ok(answer.length < 6_000, `${answer.length} characters`);
+      assert.match(answer, /richardson30@example\.com>? \| Question 30 about the quarterly budget/);
+      assert.match(await mcp.ok('triage', { limit: 31 }), /Alexandra Richardson 30.* the new workshop/);
+    });
+  }
 }
