@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { fork } from 'node:child_process';
+import childProcess, { fork } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { readFileSync, readlinkSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { test } from 'node:test';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import {
@@ -31,10 +32,10 @@ const withEntity = (declarations) =>
     `<!DOCTYPE d [${declarations}]><w:document><w:body><w:p><w:t>&e9;</w:t></w:p></w:body></w:document>`,
   );
 
-/** A table cell that holds a list, each of whose labels has four million letters. */
+/** A table cell that holds a list, each of whose labels has a million letters. */
 function withLongLabels(count) {
   const numbering = `<w:numbering><w:num w:numId="1"><w:lvlOverride w:ilvl="0">
-    <w:lvl><w:lvlText w:val="${'ж'.repeat(4e6)}"/></w:lvl></w:lvlOverride></w:num></w:numbering>`;
+    <w:lvl><w:lvlText w:val="${'ж'.repeat(1e6)}"/></w:lvl></w:lvlOverride></w:num></w:numbering>`;
   const item = '<w:p><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr><w:t>x</w:t></w:p>';
   return docx(`<w:tbl><w:tr><w:tc>${item.repeat(count)}</w:tc></w:tr></w:tbl>`, { numbering });
 }
@@ -51,8 +52,6 @@ for (const [name, bytes, reason, detail] of [
     'oversized',
     'nesting',
   ],
-  ['text that outgrows the heap', withLongLabels(100), 'oversized', 'memory'],
-  ['text that outgrows a string', withLongLabels(140), 'oversized', 'memory'],
   ['half of a Word file', fixture('invoice.docx').subarray(0, 4000), 'corrupt'],
   ['the start of a PDF', fixture('invoice.pdf').subarray(0, 300), 'corrupt'],
   ['an empty file', Buffer.alloc(0), 'corrupt'],
@@ -62,6 +61,32 @@ for (const [name, bytes, reason, detail] of [
 ]) {
   test(`${name} is ${reason}`, () =>
     assert.rejects(readDocument(bytes, UTC), { name: 'DocumentError', reason, detail }));
+}
+
+/** Filling memory takes processor time too, so on a slow machine the limit on time could be met first. */
+function stopChildClocks(t) {
+  const stopped = '--import=data:text/javascript,process.cpuUsage=()=>({user:0,system:0})';
+  const realFork = fork;
+  const { mock } = t.mock.method(childProcess, 'fork', (module, options) =>
+    realFork(module, { ...options, execArgv: [...options.execArgv, stopped] }),
+  );
+  syncBuiltinESMExports();
+  t.after(() => {
+    mock.restore();
+    syncBuiltinESMExports();
+  });
+  return mock;
+}
+
+for (const [name, labels] of Object.entries({ 'the heap': 500, 'a string': 600 })) {
+  test(`text that outgrows ${name} is oversized`, async (t) => {
+    const forks = stopChildClocks(t);
+    await assert.rejects(readDocument(withLongLabels(labels), UTC), {
+      reason: 'oversized',
+      detail: 'memory',
+    });
+    assert.equal(forks.callCount(), 1);
+  });
 }
 
 test('a calendar that is endless, too long or too deep is stopped', async () => {
