@@ -39,6 +39,11 @@ test('an envelope is decoded, raw 8-bit text and all', async (t) => {
   });
 });
 
+test('raw 8-bit text that is not UTF-8 is read in a legacy charset', async (t) => {
+  const { envelope } = await described(t, `ENVELOPE ${ENVELOPE.replace('Hi', 'Caf\xe9 at noon')}`);
+  assert.equal(envelope.subject, 'Café at noon');
+});
+
 for (const [title, [list, expected]] of Object.entries({
   'NIL entries and spaces': [
     'NIL (NIL NIL "a" "x") (NIL NIL "b" "x")',

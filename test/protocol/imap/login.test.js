@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { inspect } from 'node:util';
 import { ImapClient } from '#dist/protocol/imap/index.js';
+import { startFakeImap } from '../../fakes/imap/index.js';
 import { held, OK, scripted, startScripted, utf8 } from './scripted-server.js';
 
 const ANN = { user: 'ann', password: 'hunter2' };
@@ -17,6 +19,20 @@ test('capabilities are learned afresh after login, and asked for only if they di
     assert.deepEqual([client.has('Move'), client.has('BEFORE')], [true, false]);
     assert.deepEqual(received, ['LOGIN "ann" "hunter2"', 'CAPABILITY'].slice(0, replies.length));
   }
+});
+
+test('what a server offered in clear text is forgotten after STARTTLS', async (t) => {
+  const server = await startFakeImap();
+  t.after(() => server.stop());
+  server.fault({ greeting: '* OK [CAPABILITY IMAP4rev1 STARTTLS LOGINDISABLED] hello' });
+  const ca = readFileSync(server.caFile, 'utf8');
+  const client = await ImapClient.connect({
+    host: server.host,
+    port: server.ports.imap,
+    tls: 'starttls',
+    ca,
+  });
+  assert.deepEqual([client.has('LOGINDISABLED'), client.has('AUTH=PLAIN')], [false, true]);
 });
 
 test("the brackets that end Exchange's greeting are not a response code", async (t) => {
