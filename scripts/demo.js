@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { startFakeImap } from '../test/fakes/imap/index.js';
-import { fillSampleMailbox } from '../test/fakes/sample-mailbox.js';
+import { fillSampleMailbox } from '../test/fakes/sample-mailbox/index.js';
 
 const OWNER = 'alice@example.org';
 

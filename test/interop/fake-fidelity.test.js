@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, it } from 'node:test';
 import { startFakeImap } from '../fakes/imap/index.js';
-import { fillSampleMailbox } from '../fakes/sample-mailbox.js';
+import { fillSampleMailbox } from '../fakes/sample-mailbox/index.js';
 import { connectImap, encodeFolder } from '../support/raw-imap.js';
 import { startDovecot } from './servers/dovecot.js';
 

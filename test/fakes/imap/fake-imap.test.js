@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { describe, it } from 'node:test';
 import { connect as connectTls } from 'node:tls';
-import { fillSampleMailbox } from '../sample-mailbox.js';
+import { fillSampleMailbox } from '../sample-mailbox/index.js';
 import { MODES, startFakeImap } from './index.js';
 
 const MESSAGE = 'From: bob@example.org\r\nSubject: Planning\r\nMessage-ID: <1@example.org>\r\n\r\nHello\r\n';
