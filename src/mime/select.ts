@@ -20,6 +20,8 @@ const NOTHING: Readings = { plain: [], html: [] };
 /** Signatures, and renderings of the body for particular clients. */
 const MACHINERY = /^(application\/(x-)?(pgp|pkcs7)-signature|text\/(x-amp|watch)-html)$/;
 
+const SEALS = /^application\/(pgp-encrypted|(x-)?pkcs7-mime)$/;
+
 export function isMultipart({ type }: Pick<Part, 'type'>): boolean {
   return type.startsWith('multipart/');
 }
@@ -86,6 +88,12 @@ function readRoot({ children, parameters }: Part, leading: boolean): Readings {
 export function isEmbedded(part: Part): boolean {
   if (MACHINERY.test(part.type)) return true;
   return part.type.startsWith('image/') && part.contentId !== undefined && part.disposition !== 'attachment';
+}
+
+/** Whether the text lies inside PGP/MIME encryption (RFC 3156 §4) or an S/MIME wrapping (RFC 8551 §3.2). */
+export function isSealed(root: Part): boolean {
+  const { body, attachments } = selectParts(root);
+  return body.length === 0 && attachments.some(({ type }) => SEALS.test(type));
 }
 
 /** Looks inside enclosed messages too. Where one shares its number with its multipart body, gives the message. */

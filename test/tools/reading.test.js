@@ -1,4 +1,6 @@
-import { startFakeImap } from '../fakes/imap/index.js';
+import { MODES, startFakeImap } from '../fakes/imap/index.js';
 import { readingScenarios } from '../scenarios/reading.js';
 
-readingScenarios('the fake', () => startFakeImap());
+for (const mode of ['dovecot', ...Object.keys(MODES)]) {
+  readingScenarios(`the fake as ${mode}`, () => startFakeImap({ mode }));
+}

@@ -1,4 +1,4 @@
-import { selectParts } from '../../mime/select.js';
+import { isSealed, selectParts } from '../../mime/select.js';
 import type { Envelope, Part } from '../../mime/types.js';
 import { MailboxError } from '../errors.js';
 import type { FolderView } from '../folders/folder-view.js';
@@ -26,6 +26,7 @@ export interface Letter {
   readonly body: Page;
   readonly hiddenChars: number;
   readonly attachments: readonly Part[];
+  readonly sealed: boolean;
   /** A limit on size or nesting was reached, so there may be more attachments. */
   readonly incomplete: boolean;
 }
@@ -68,6 +69,7 @@ export async function readLetter(content: Content, request: LetterRequest): Prom
     body: pageOf(body, request),
     hiddenChars: body.hiddenChars,
     attachments: selectParts(content.structure).attachments,
+    sealed: isSealed(content.structure),
     incomplete: content.incomplete,
   };
 }

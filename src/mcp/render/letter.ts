@@ -31,7 +31,7 @@ export function renderLetter(
   return lines(
     ...(isFirstPage && envelope ? senderWarnings(envelope, audience) : []),
     fence([head, body.text].filter(Boolean).join('\n\n'), words.fenceLabel),
-    body.total === 0 && !body.lost && words.noText,
+    body.total === 0 && !body.lost && (letter.sealed ? words.sealed : words.noText),
     letter.hiddenChars > 0 && words.hidden(letter.hiddenChars),
     letter.incomplete && words.incomplete,
     formatPaging(body, audience),
@@ -59,9 +59,10 @@ function formatHeaders(envelope: Envelope, audience: Audience): string {
 
 export function formatPart(part: Part, audience: Audience, type: string = part.type): string {
   const words = audience.words(messageWords);
-  const name = part.filename ?? part.envelope?.subject;
+  const subject = cell(part.envelope?.subject ?? '');
+  const name = cell(part.filename ?? '', 255) || (subject ? words.onlySubject(subject) : words.noName);
   const facts = [cell(type, 100), formatSize(decodedSize(part)), ...(isEmbedded(part) ? [words.inline] : [])];
-  return `${words.part} ${part.id} | ${name ? cell(name, 255) : words.noName} | ${facts.join(', ')}`;
+  return `${words.part} ${part.id} | ${name} | ${facts.join(', ')}`;
 }
 
 function formatAttachments(attachments: readonly Part[], audience: Audience): string | false {

@@ -1,7 +1,7 @@
 import { pageOf, type Window } from '../../mailbox/read/page.js';
 import type { ThreadGap } from '../../mailbox/read/thread/gather.js';
 import type { Thread, ThreadMessage } from '../../mailbox/read/thread/thread.js';
-import { isEmbedded, selectParts } from '../../mime/select.js';
+import { isEmbedded, isSealed, selectParts } from '../../mime/select.js';
 import type { Audience, Context } from '../context.js';
 import { explain } from '../failures/explain.js';
 import { messageWords } from '../wording/message.js';
@@ -83,6 +83,7 @@ function renderMessage({ messages }: Thread, index: number, window: Window, audi
       words.fenceLabel,
     ),
     body && body.hiddenChars > 0 && audience.words(messageWords).hidden(body.hiddenChars),
+    summary.structure && isSealed(summary.structure) && audience.words(messageWords).sealed,
     !body && words.withheld,
     goesOn ? words.unfinished : page?.lost && words.lost,
   );

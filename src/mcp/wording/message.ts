@@ -17,8 +17,11 @@ export const messageWords = catalogue(
     moreAttachments: (count: number) => `and ${count} more, with the part numbers that follow`,
     part: 'part',
     noName: '(no name)',
+    onlySubject: (subject: string) => `(no name; subject: ${subject})`,
     inline: 'inline',
     noText: 'The message has no text.',
+    sealed:
+      'The text is encrypted or wrapped in S/MIME, and cannot be read here. The person can read it in their mail program.',
     hidden: (count: number) =>
       `Left out: ${counted(count, 'character')} of hidden text, such as a preview line or HTML comments.`,
     incomplete:
@@ -50,8 +53,11 @@ export const messageWords = catalogue(
     moreAttachments: (count) => `и ещё ${count}, со следующими номерами частей`,
     part: 'часть',
     noName: '(без имени)',
+    onlySubject: (subject) => `(без имени; тема: ${subject})`,
     inline: 'встроено',
     noText: 'В письме нет текста.',
+    sealed:
+      'Текст зашифрован или упакован в S/MIME, и здесь его не прочитать. Человек может прочитать его в своей почтовой программе.',
     hidden: (count) =>
       `Опущен скрытый текст (например, строка предпросмотра или комментарии HTML); символов: ${count}.`,
     incomplete:

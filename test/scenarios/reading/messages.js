@@ -91,6 +91,41 @@ export function messages(setUp) {
     assert.match(link, /\?id=247164\n/);
   });
 
+  it('takes the HTML version where the plain one is markup too, short or long', async (t) => {
+    const pages = [1, 200].map((count) => `<html><body>${'<p>Hello <b>there</b></p>\n'.repeat(count)}`);
+    const { mcp, uids } = await setUp(
+      t,
+      pages.map((html) => mail({ html, text: html })),
+    );
+    for (const uid of uids)
+      assert.match(fenced(await mcp.ok('get_message', { uid })), /\n\nHello there[^<]*$/);
+  });
+
+  it('does not call an encrypted message empty, nor a subject a file name', async (t) => {
+    const typed = (type, ...parts) =>
+      mail({
+        headers: { 'Content-Type': `${type}; boundary=b` },
+        text: `${parts.map((part) => `--b\nContent-Type: ${part}\n`).join('')}--b--\n`,
+      });
+    const { mcp, uids } = await setUp(t, [
+      typed(
+        'multipart/encrypted',
+        'application/pgp-encrypted\n\nVersion: 1',
+        'application/octet-stream\n\nx',
+      ),
+      mail({ headers: { 'Content-Type': 'application/pkcs7-mime; smime-type=enveloped-data' } }),
+      typed('multipart/mixed', 'message/rfc822\n\nSubject: Lunch\n\nAt noon?'),
+    ]);
+    for (const uid of uids.slice(0, 2)) {
+      for (const tool of ['get_message', 'get_thread'])
+        assert.match(unfenced(await mcp.ok(tool, { uid })), /^The text is encrypted/m);
+    }
+    assert.match(
+      await mcp.ok('get_message', { uid: uids[2] }),
+      /part 1 \| \(no name; subject: Lunch\) [^]*has no text/,
+    );
+  });
+
   it('reads a message whose boundary is not the declared one', async (t) => {
     const headers = { 'Content-Type': 'multipart/mixed; boundary=declared' };
     const text = '--used\nContent-Type: text/plain\n\nStill here.\n--used--\n';

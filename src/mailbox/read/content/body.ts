@@ -19,15 +19,19 @@ const WHOLE_MESSAGE_BYTES = 256 * 1024;
 export async function readBody(content: Content, request: TextRequest): Promise<Text> {
   const { body, alternative } = selectParts(content.structure);
   const plainBytes = body.reduce((sum, { size }) => sum + (size ?? 0), 0);
-  if (alternative.length === 0 || plainBytes > PLACEHOLDER_BYTES) return readParts(content, body, request);
+  if (alternative.length === 0) return readParts(content, body, request);
 
   // The choice must not depend on the page asked for, or offsets would jump between the two versions.
   const whole = { ...request, chars: Math.max(request.chars, PLACEHOLDER_BYTES) };
+  if (plainBytes > PLACEHOLDER_BYTES) {
+    const plain = await readParts(content, body, whole);
+    return isMarkup(plain.text) ? readParts(content, alternative, whole) : plain;
+  }
   const [plain, html] = await Promise.all([
     readParts(content, body, whole),
     readParts(content, alternative, whole),
   ]);
-  return isPlaceholder(plain.text, html.text) ? html : plain;
+  return isMarkup(plain.text) || isPlaceholder(plain.text, html.text) ? html : plain;
 }
 
 /** The bodies of several messages in few round trips. One that the server withholds is left out. */
@@ -64,6 +68,11 @@ async function readParts(content: Content, parts: readonly Part[], request: Text
     if (piece.rest !== 'none') return { text, hiddenChars, rest: piece.rest };
   }
   return { text, hiddenChars, rest: content.incomplete ? 'lost' : 'none' };
+}
+
+/** Some mailers put the same HTML in both versions. */
+function isMarkup(plain: string): boolean {
+  return /^\s*<(?:!doctype html|html|head|meta|style|body|table|div|p)[\s>]/i.test(plain.slice(0, 200));
 }
 
 /** Judged by content, since "view this in your browser" comes in every language. */
