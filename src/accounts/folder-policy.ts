@@ -14,9 +14,15 @@ export interface FolderPolicy {
   isProtected(folder: PolicyFolder): boolean;
   /** Whether any folder could be blocked. */
   readonly restrictsReading: boolean;
+  /** Where each entry stands that matches none of these folders, as a misspelt one would not. */
+  idleEntries(folders: readonly PolicyFolder[]): string[];
 }
 
-type FolderPattern = (name: string) => boolean;
+interface FolderPattern {
+  /** Its place in the file. */
+  readonly where: () => string;
+  test(name: string): boolean;
+}
 
 /** The rules of one table of the configuration file. */
 export interface FolderRules {
@@ -31,16 +37,21 @@ const TRASH_NAME =
   /(^|\/)(trash|bin|deleted messages|deleted items|корзина|удал[её]нные|papierkorb|gelöschte elemente|corbeille|papelera)$/i;
 
 /** A pattern matches the folder of that very name, and those it matches in full as a regular expression. */
-export function parseFolderPattern(text: string): FolderPattern {
+export function parseFolderPattern(text: string, where: () => string): FolderPattern {
   // People end a folder with a slash, as they would a directory.
-  const source = text.normalize('NFC').replace(/\/$/, '');
+  const source = normalize(text).replace(/\/$/, '');
   const plainName = source.toLowerCase();
   const expression = fullMatch(source);
   // `C++` is a name, but `*secret*` is a pattern gone wrong, which must not quietly match nothing.
   if (!expression && /[*|\\]|\(\?|\.\+/.test(source)) {
     throw new ConfigurationError('not a valid regular expression; write .* for any text and \\* for a star');
   }
-  return (name) => name.toLowerCase() === plainName || expression?.test(name) === true;
+  return { where, test: (name) => name.toLowerCase() === plainName || expression?.test(name) === true };
+}
+
+/** A name copied from a web page may have no-break spaces. */
+function normalize(name: string): string {
+  return name.normalize('NFC').replaceAll('\u00a0', ' ');
 }
 
 /** A case-insensitive expression for whole strings, or nothing if the source is not valid. */
@@ -59,23 +70,30 @@ export function folderPolicyOf(rules: readonly FolderRules[]): FolderPolicy {
   const blocked = rules.flatMap((each) => each.blocked ?? []);
   const guarded = rules.flatMap((each) => each.protected ?? []);
   const protectTrash = rules.some((each) => each.protectTrash);
-  if (protectTrash) guarded.push((name) => TRASH_NAME.test(name));
   return {
     restrictsReading: allowlists.length > 0 || blocked.length > 0,
     isBlocked: (folder) => covers(blocked, folder) || !allowlists.every((list) => matches(list, folder)),
-    isProtected: (folder) => (protectTrash && folder.role === 'trash') || covers(guarded, folder),
+    isProtected: (folder) =>
+      (protectTrash && (folder.role === 'trash' || covers([TRASH_NAME], folder))) || covers(guarded, folder),
+    idleEntries: (folders) =>
+      [...allowlists.flat(), ...blocked, ...guarded]
+        .filter((pattern) => !folders.some((folder) => covers([pattern], folder)))
+        .map(({ where }) => where()),
   };
 }
 
 /** A pattern may write the hierarchy with `/`, whatever the server's delimiter is. */
-function matches(patterns: readonly FolderPattern[], { name, delimiter }: PolicyFolder): boolean {
-  const native = name.normalize('NFC');
+function matches(
+  patterns: readonly Pick<FolderPattern, 'test'>[],
+  { name, delimiter }: PolicyFolder,
+): boolean {
+  const native = normalize(name);
   const slashed = delimiter ? native.replaceAll(delimiter, '/') : native;
-  return patterns.some((pattern) => pattern(native) || pattern(slashed));
+  return patterns.some((pattern) => pattern.test(native) || pattern.test(slashed));
 }
 
 /** Whether the folder or one above it matches. */
-function covers(patterns: readonly FolderPattern[], folder: PolicyFolder): boolean {
+function covers(patterns: readonly Pick<FolderPattern, 'test'>[], folder: PolicyFolder): boolean {
   const { name, delimiter } = folder;
   const levels = delimiter ? name.split(delimiter) : [name];
   return levels.some((_, depth) =>

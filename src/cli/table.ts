@@ -1,18 +1,35 @@
+import measure from 'fast-string-truncated-width';
 import { cleanLine } from '../mcp/render/untrusted.js';
 
 export type Cell = string | number;
 
-/** Aligned columns. Cells are cleaned, since mail can hold terminal escapes. `numeric` columns align right. */
+const GAP = '  ';
+const NARROWEST_LAST_COLUMN = 20;
+
+/**
+ * Aligned columns. Cells are cleaned, since mail can hold terminal escapes. `numeric` columns align right.
+ * The last column is cut where a row would be wider than `width`.
+ */
 export function table(
   head: readonly string[],
   rows: readonly (readonly Cell[])[],
   numeric: readonly number[] = [],
+  width = Infinity,
 ): string {
   const cells = [head, ...rows].map((row) => row.map((cell) => cleanLine(String(cell), 100)));
   const widths = head.map((_, column) =>
-    cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+    cells.reduce((most, row) => Math.max(most, measure(row[column] ?? '').width), 0),
   );
-  const pad = (cell: string, column: number): string =>
-    numeric.includes(column) ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
-  return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+  const room = widths.slice(0, -1).reduce((left, taken) => left - taken - GAP.length, width);
+  const fit = (cell: string, column: number): string => {
+    const padding = ' '.repeat((widths[column] ?? 0) - measure(cell).width);
+    if (numeric.includes(column)) return padding + cell;
+    return column < head.length - 1 ? cell + padding : cut(cell, Math.max(room, NARROWEST_LAST_COLUMN));
+  };
+  return cells.map((row) => row.map(fit).join(GAP).trimEnd()).join('\n');
+}
+
+function cut(cell: string, limit: number): string {
+  const { truncated, index } = measure(cell, { limit, ellipsis: '…' });
+  return truncated ? `${cell.slice(0, index)}…` : cell;
 }

@@ -1,6 +1,10 @@
 import type { Readable, Writable } from 'node:stream';
 import * as clack from '@clack/prompts';
 import { ConfigurationError } from '../accounts/errors.js';
+import { widthOf, wrap } from './wrap.js';
+
+/** The columns of the frame to the left of a remark. */
+const GUTTER = 3;
 
 /** The person pressed Ctrl-C or Escape, or chose to stop. */
 export class Cancelled extends Error {}
@@ -56,7 +60,7 @@ export class Terminal {
   }
 
   say(kind: 'step' | 'info' | 'success' | 'warn' | 'error', message: string): void {
-    clack.log[kind](message, this.streams);
+    clack.log[kind](wrap(message, widthOf(this.streams.output), GUTTER).join('\n'), this.streams);
   }
 
   /** With no frame around it, so that it can be copied. */

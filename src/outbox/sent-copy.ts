@@ -55,3 +55,9 @@ function lookInSent(mailbox: Mailbox): Promise<{ folder: string; ids: (string | 
     return { folder: sent.place.name, ids: summaries.map(({ envelope }) => envelope?.messageId) };
   });
 }
+
+/** While it is, the log must not tell what the copies in Sent would. */
+export async function isSentBlocked(mailbox: Mailbox): Promise<boolean> {
+  const { restrictsReading } = await mailbox.account.folderPolicy();
+  return restrictsReading && mailbox.read(async (session) => (await session.directory()).hides('sent'));
+}

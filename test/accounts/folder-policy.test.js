@@ -17,6 +17,7 @@ for (const [pattern, matching, others] of [
   ['a|b\\d+', ['a', 'B12/x'], ['ab', 'xb1']],
   ['Личное', ['ЛИЧНОЕ/Врач'], ['Лично']],
   ['U\u0308bersicht', ['übersicht', 'U\u0308bersicht'], ['Ubersicht']],
+  ['Tax\u00a0returns', ['Tax returns', 'Tax\u00a0returns'], ['Tax']],
   ['.*secret.*', ['Top\nSecret', 'a/secrets/b'], ['INBOX']],
 ]) {
   test(`the pattern ${String(pattern)}`, async () => {

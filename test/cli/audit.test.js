@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
+import { table } from '#dist/cli/table.js';
+import { fileWith } from '../accounts/support.js';
 import { startFakeImap } from '../fakes/imap/index.js';
 import { startFakeManageSieve } from '../fakes/managesieve/server.js';
 import { startFakeSmtp } from '../fakes/smtp/server.js';
@@ -60,6 +62,30 @@ test('a Gmail message counts once, however many labels it has', async (t) => {
     senders.map(({ messages }) => messages),
     [1],
   );
+});
+
+test('one account can be named, and a missing secret comes with its fix', async () => {
+  const config = fileWith('[[account]]\nlogin = "ed"\npassword_env = "UNSET"');
+  const options = { server, box: { user: 'ann' }, args: [`--config=${config}`] };
+  const reports = JSON.parse((await runAudit(options, 'ed', '--json')).stdout);
+  assert.deepEqual(
+    reports.map(({ account }) => account),
+    ['ed'],
+  );
+  assert.match(reports[0].problems[0].message, /variable.*UNSET|UNSET.*variable/);
+  assert.doesNotMatch(reports[0].problems[0].message, /variable-unset/);
+});
+
+test('a table aligns wide characters, and cuts its last column to the terminal', () => {
+  const rows = [
+    ['已发送', 7, '会議の議事録'.repeat(5)],
+    ['INBOX', 1500, 'Lunch'],
+  ];
+  assert.deepEqual(table(['Folder', 'N', 'Subject'], rows, [1], 39).split('\n'), [
+    'Folder     N  Subject',
+    `已发送     7  ${'会議の議事録'.repeat(2)}…`,
+    'INBOX   1500  Lunch',
+  ]);
 });
 
 test('with no mailbox there is nothing to audit', async () => {

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
+import { PRESETS } from '#dist/accounts/presets.js';
+import { parseProfile } from '#dist/accounts/profile.js';
 import { advise } from '#dist/cli/doctor/advice.js';
 import { findingsOf } from '#dist/cli/doctor/findings.js';
 import { renderFinding } from '#dist/cli/doctor/render.js';
@@ -93,8 +95,20 @@ test('it warns of a certificate near its end, of missing roles and of no way to 
   );
 });
 
+test('it shows what the folder policy comes to, and each entry that fits no folder', async () => {
+  const config = fileWith('protect_trash = true\n\nblocked_folders = ["archive", "Arcive"]');
+  const { status, output } = await doctor({ args: [`--config=${config}`] });
+  assert.equal(status, 0, output);
+  assert.match(output, /ok +policy +blocked: Archive\n +ok +policy +protected: \S+\n/);
+  assert.match(output, /warn +policy .*line 3, blocked_folders, entry 2 matches no folder.*1 warning/s);
+});
+
 test("a refused login brings the provider's hint", () => {
   const refusal = new LoginError('credential', { status: 'NO', text: 'no' });
+  for (const name of PRESETS.keys()) {
+    const advice = advise(refusal, { login: 'ann', profile: parseProfile(name) });
+    assert.match(advice, /switched on\. \S+.* needs? /, name);
+  }
   assert.match(advise(refusal, { login: 'ann', profile: { provider: 'outlook' } }), /needs OAuth/);
 });
 

@@ -65,7 +65,7 @@ test('from an address to a file, with the password in the keychain alone', async
     ['smtp', 'localhost', smtp.ports.submission, 'STARTTLS'],
   );
   const { answer, sees, done, screen, config, entries, env } = await begin([TRUST], {
-    DBUS_SESSION_BUS_ADDRESS: 'unix:path=/bus',
+    DBUS_SESSION_BUS_ADDRESS: 'unix:path=/bus,guid=88edc117',
   });
   await answer(/Use these servers/, ENTER);
   for (const password of ['hunter-wrong', PASSWORD]) {

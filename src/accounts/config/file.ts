@@ -79,7 +79,9 @@ function folderRulesIn(table: Table): FolderRules {
     const texts = table.list(key, (text) =>
       text.includes(',') ? table.fail(key, 'write a list, as in ["A", "B"]') : [text],
     );
-    return texts?.map((text) => table.at(key, () => parseFolderPattern(text)));
+    return texts?.map((text, index) =>
+      table.at(key, () => parseFolderPattern(text, () => `${table.where(key)}, entry ${index + 1}`)),
+    );
   };
   return {
     readable: patterns('readable_folders'),

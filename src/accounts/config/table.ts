@@ -20,11 +20,21 @@ export async function parseToml(path: string, text: string): Promise<Table> {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The rest of the library's message quotes the file.
-    const cause = /^Invalid TOML document: (.*)/.exec(error.message)?.[1] ?? 'bad syntax';
-    const key = keyOfLine(text.split('\n')[error.line - 1] ?? '');
+    const line = text.split('\n')[error.line - 1] ?? '';
+    const cause =
+      lookAlikeIn(line) ?? /^Invalid TOML document: (.*)/.exec(error.message)?.[1] ?? 'bad syntax';
+    const key = keyOfLine(line);
     const where = `${path}, line ${error.line}${key === undefined ? '' : `, ${safeName(key)}`}`;
     throw new ConfigurationError(`${where}: not valid TOML (${cause})`);
   }
+}
+
+/** What a web page or a word processor leaves in a line, and the eye does not find. */
+function lookAlikeIn(line: string): string | undefined {
+  const bare = line.replace(/"(?:\\.|[^"\\])*"|'[^']*'|#[^\r]*/g, '');
+  if (/\r(?!$)/.test(bare)) return 'lines must end in LF or CRLF';
+  if (/[^\S \t\r]/.test(bare)) return 'a no-break space; type an ordinary one';
+  return /[“”„‘’«»]/.test(bare) ? 'curly quotes; type straight ones' : undefined;
 }
 
 export class Table {
@@ -110,14 +120,15 @@ export class Table {
 
   /** Runs `read`, and blames its mistakes on `key`, or without one on the table. */
   at<T>(key: string | undefined, read: () => T): T {
-    return locating(() => this.#where(key), read);
+    return locating(() => this.where(key), read);
   }
 
   fail(key: string | undefined, message: string): never {
-    throw new ConfigurationError(`${this.#where(key)}: ${message}`);
+    throw new ConfigurationError(`${this.where(key)}: ${message}`);
   }
 
-  #where(key: string | undefined): string {
+  /** The file, the line and the key. */
+  where(key: string | undefined): string {
     const line = lineOf(this.place, key);
     const name = safeName(key ?? this.place.header?.name ?? '');
     return `${this.place.path}${line === undefined ? '' : `, line ${line}`}, ${name}`;

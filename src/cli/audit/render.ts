@@ -2,13 +2,16 @@ import { formatEndpoint, formatSize, lines } from '../../mcp/render/format.js';
 import { cleanLine } from '../../mcp/render/untrusted.js';
 import type { Quota } from '../../protocol/imap/index.js';
 import { table } from '../table.js';
+import { hanging } from '../wrap.js';
 import type { Report, ServiceReport } from './collect/report.js';
 
-export function renderReport(title: string, report: Report): string {
+const LABEL_WIDTH = 16;
+
+export function renderReport(title: string, report: Report, width: number): string {
   const { services, quotas, folders, largest, senders, forwards, problems } = report;
   const sections = [
     `== ${title} ==`,
-    ...services.map(renderService),
+    ...services.map((service) => renderService(service, width)),
     folders.length > 0 &&
       lines('Quota', ...(quotas.length > 0 ? quotas.map(renderQuota) : ['  none reported'])),
     folders.length > 0 &&
@@ -22,6 +25,7 @@ export function renderReport(title: string, report: Report): string {
         ['Largest', 'Folder', 'UID', 'From', 'Subject'],
         largest.map((row) => [formatSize(row.bytes), row.folder, row.uid, row.from, row.subject]),
         [0, 2],
+        width,
       ),
     senders.length > 0 &&
       table(
@@ -33,24 +37,34 @@ export function renderReport(title: string, report: Report): string {
     problems.length > 0 &&
       lines(
         'NOT AUDITED',
-        ...problems.map(({ step, message }) => `  ${cleanLine(`${step}: ${message}`, 400)}`),
+        ...problems.map(
+          ({ step, message }) => `  ${hanging(cleanLine(`${step}: ${message}`, 400), width, 2)}`,
+        ),
       ),
   ];
   return sections.filter(Boolean).join('\n\n');
 }
 
-function renderService(report: ServiceReport): string {
+function renderService(report: ServiceReport, width: number): string {
   const { service, tls, encryption, mechanisms, capabilities } = report;
   const list = (names: readonly string[]): string => cleanLine(names.join(' '), 2_000) || 'none';
+  const row = (label: string, text: string): string =>
+    `  ${label}`.padEnd(LABEL_WIDTH) + hanging(text, width, LABEL_WIDTH);
   return lines(
     `${service.toUpperCase()} ${formatEndpoint(report)}`,
-    encryption
-      ? `  Encryption    ${encryption.protocol}, ${encryption.cipher}${tls === 'starttls' ? ', by STARTTLS' : ''}`
-      : '  Encryption    NONE',
+    row(
+      'Encryption',
+      encryption
+        ? `${encryption.protocol}, ${encryption.cipher}${tls === 'starttls' ? ', by STARTTLS' : ''}`
+        : 'NONE',
+    ),
     encryption &&
-      `  Certificate   ${cleanLine(encryption.subject)}, issued by ${cleanLine(encryption.issuer)}, valid until ${encryption.expires.toISOString().slice(0, 10)}`,
-    `  Login         ${list(mechanisms)}`,
-    `  Capabilities  ${list(capabilities)}`,
+      row(
+        'Certificate',
+        `${cleanLine(encryption.subject)}, issued by ${cleanLine(encryption.issuer)}, valid until ${encryption.expires.toISOString().slice(0, 10)}`,
+      ),
+    row('Login', list(mechanisms)),
+    row('Capabilities', list(capabilities)),
   );
 }
 

@@ -5,7 +5,7 @@ import { SERVICE_NAMES } from '../../mcp/failures/access.js';
 import { formatEndpoint } from '../../mcp/render/format.js';
 import { counted } from '../../mcp/wording/catalogue.js';
 import { adviseOnSecret } from '../doctor/advice.js';
-import { type Finding, findingsOf } from '../doctor/findings.js';
+import { type Finding, findingsOf, findingsOfPolicy } from '../doctor/findings.js';
 import { probe, refusedSecret } from '../doctor/probe.js';
 import { renderFinding } from '../doctor/render.js';
 import { accountNamed } from '../named-account.js';
@@ -67,6 +67,7 @@ async function* examine(account: Account, settings: Settings): AsyncGenerator<st
     for (const finding of findingsOf(found, account)) {
       yield unused && finding.level === 'FAIL' ? { ...finding, level: 'warn' } : finding;
     }
+    if (found.folders) yield* findingsOfPolicy(await account.folderPolicy(), found.folders);
     if (reasonToSkip && !found.failure) yield { level: 'warn', topic: 'login', text: reasonToSkip };
     if (service === 'imap' && refusedSecret(found))
       reasonToSkip = 'Not tried: more refusals could lock the account.';

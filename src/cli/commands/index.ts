@@ -45,7 +45,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: 'audit',
-    synopsis: 'audit [--json]',
+    synopsis: 'audit [ACCOUNT] [--json]',
     summary: 'Report on encryption, sizes, senders and forwarding rules; changes nothing',
     options: { json: { type: 'boolean' } },
     load: () => import('./audit.js'),

@@ -1,6 +1,7 @@
 import type { Account } from '../../accounts/account.js';
-import type { MailFolder, Role } from '../../mailbox/folders/roles.js';
-import { USUAL_NAMES } from '../../mailbox/folders/roles.js';
+import type { FolderPolicy } from '../../accounts/folder-policy.js';
+import { FolderDirectory } from '../../mailbox/folders/directory.js';
+import { type MailFolder, type Role, USUAL_NAMES } from '../../mailbox/folders/roles.js';
 import { cleanLine } from '../../mcp/render/untrusted.js';
 import { ConnectionError } from '../../protocol/errors.js';
 import type { Encryption } from '../../protocol/types.js';
@@ -82,6 +83,28 @@ function ofFolders(folders: readonly MailFolder[]): Finding[] {
       level: 'warn',
       topic: 'folders',
       text: `There is no ${role} folder, so ${loss}. Create one named ${USUAL_NAMES[role][0]}, or let IMAP show it.`,
+    })),
+  ];
+}
+
+/** What the folder policy comes to in this mailbox, since an entry that fits nothing guards nothing. */
+export function findingsOfPolicy(policy: FolderPolicy, folders: readonly MailFolder[]): Finding[] {
+  const { visible } = new FolderDirectory(folders, policy);
+  const shown = new Set(visible.map(({ name }) => name));
+  const effects = Object.entries({
+    blocked: folders.filter(({ name }) => !shown.has(name)),
+    protected: visible.filter((folder) => policy.isProtected(folder)),
+  }).filter(([, some]) => some.length > 0);
+  return [
+    ...effects.map(([effect, some]): Finding => ({
+      level: 'ok',
+      topic: 'policy',
+      text: `${effect}: ${cleanLine(some.map(({ name }) => name).join(', '), 2000)}`,
+    })),
+    ...policy.idleEntries(folders).map((where): Finding => ({
+      level: 'warn',
+      topic: 'policy',
+      text: `${where} matches no folder of this mailbox. It needs the whole name, such as INBOX/Medical.`,
     })),
   ];
 }

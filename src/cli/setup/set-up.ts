@@ -81,8 +81,8 @@ async function variablesFor(config: string, { env }: Surroundings): Promise<Reco
       name === undefined ? [] : [[name, 'PUT THE PASSWORD HERE']],
     ),
   );
-  // On Linux, this is the way to the keychain, and to a password manager's prompt.
-  const bus = env.DBUS_SESSION_BUS_ADDRESS;
+  // On Linux, this is the way to the keychain, and to a password manager's prompt. A guid lasts only one login.
+  const bus = env.DBUS_SESSION_BUS_ADDRESS?.replace(/,guid=\w+/g, '');
   return bus && sources.some((source) => !source.password_env)
     ? { ...variables, DBUS_SESSION_BUS_ADDRESS: bus }
     : variables;

@@ -72,6 +72,11 @@ export class FolderDirectory {
     return folder && !this.#blocked.has(folder) ? folder : undefined;
   }
 
+  /** Whether there is a folder with this role, and it is blocked. */
+  hides(role: Role): boolean {
+    return this.#withRole(role) !== this.find(role);
+  }
+
   /** The folder with this role. None is ever created. */
   require(role: Role): MailFolder {
     const folder = this.#withRole(role);

@@ -41,6 +41,7 @@ export const sendingWords = catalogue(
       `Newest first: time (${zone}) | outcome | from | recipients | subject | Message-ID`,
     unknownMeans:
       'An unknown outcome is a send that is still under way or whose confirmation never came. The message may have been delivered.',
+    logSealed: 'Recipients and subjects are left out, since the folder policy blocks the Sent folder.',
     logGoesOn: 'There are older entries. A higher limit shows up to 200.',
   },
   {
@@ -82,6 +83,7 @@ export const sendingWords = catalogue(
     logColumns: (zone) => `Сначала новые: время (${zone}) | результат | от кого | кому | тема | Message-ID`,
     unknownMeans:
       'Неизвестный результат — это отправка, которая ещё идёт или не получила подтверждения. Письмо могло быть доставлено.',
+    logSealed: 'Получатели и темы не показаны: политика папок закрывает папку «Отправленные».',
     logGoesOn: 'Есть более старые записи. С большим limit будет показано до 200.',
   },
 );

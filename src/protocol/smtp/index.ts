@@ -1,8 +1,10 @@
 export {
   CommandError,
   ConnectionError,
+  type ConnectionFailure,
   LimitError,
   LoginError,
+  type LoginFailure,
   OutcomeUnknownError,
   ProtocolError,
 } from '../errors.js';

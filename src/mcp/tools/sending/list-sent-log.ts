@@ -1,10 +1,14 @@
+import { isSentBlocked } from '../../../outbox/sent-copy.js';
 import { requestsOf } from '../../../outbox/waiting.js';
 import { renderRequests } from '../../render/approvals.js';
 import { lines } from '../../render/format.js';
 import { renderSentLog } from '../../render/sent-log.js';
 import { defineTool, READS, type Tool } from '../../tool.js';
+import { sendingWords } from '../../wording/sending.js';
 import { limit, rowsOf } from '../common.js';
 import { SENDING } from './common.js';
+
+const WITHHELD = { recipients: { to: [], cc: [], bcc: [] }, subject: '' };
 
 export const listSentLog: Tool = defineTool({
   name: 'list_sent_log',
@@ -16,13 +20,21 @@ export const listSentLog: Tool = defineTool({
   arguments: { limit },
 
   async run(input, context) {
-    const state = await context.runtime.stateOf(context.mailbox(input.account), context.caller);
+    const mailbox = context.mailbox(input.account);
+    const state = await context.runtime.stateOf(mailbox, context.caller);
     const rows = rowsOf(input, context);
     const entries = await state.ledger.latest(rows + 1);
     const requests = await requestsOf(state).latest(rows + 1);
+    const isSealed = await isSentBlocked(mailbox);
+    const shown = <T>(about: T): T => (isSealed ? { ...about, ...WITHHELD } : about);
     return lines(
-      renderRequests(requests.slice(0, rows), requests.length > rows, context),
-      renderSentLog(entries.slice(0, rows), entries.length > rows, context),
+      renderRequests(
+        requests.slice(0, rows).map((request) => ({ ...request, summary: shown(request.summary) })),
+        requests.length > rows,
+        context,
+      ),
+      renderSentLog(entries.slice(0, rows).map(shown), entries.length > rows, context),
+      isSealed && context.words(sendingWords).logSealed,
     );
   },
 });
