@@ -62,28 +62,6 @@ export class Journal<Summary, Batch> {
     await this.scope.run('UPDATE changes SET state = ? WHERE id = ?', [state, id]);
   }
 
-  /** False while another's claim to undo the change lasts. */
-  async claimUndo(id: string, claimant: string, lifetime: number): Promise<boolean> {
-    const now = Date.now();
-    const claimed = await this.scope.run(
-      `UPDATE changes SET undo_claimant = ?, undo_claimed_until = ?
-       WHERE id = ? AND (undo_claimant IS NULL OR undo_claimed_until <= ?)`,
-      [claimant, now + lifetime, id, now],
-    );
-    return claimed > 0;
-  }
-
-  /** False if another has claimed it since, even one who has finished. */
-  async renewUndo(id: string, claimant: string, lifetime: number): Promise<boolean> {
-    const sql = 'UPDATE changes SET undo_claimed_until = ? WHERE id = ? AND undo_claimant = ?';
-    return (await this.scope.run(sql, [Date.now() + lifetime, id, claimant])) > 0;
-  }
-
-  async releaseUndo(id: string, claimant: string): Promise<void> {
-    const sql = 'UPDATE changes SET undo_claimant = NULL WHERE id = ? AND undo_claimant = ?';
-    await this.scope.run(sql, [id, claimant]);
-  }
-
   /** Replaces a batch, or with undefined forgets it. */
   rewrite(id: string, ordinal: number, batch: Batch | undefined): Promise<void> {
     return writeBatch(this.scope, id, ordinal, batch);
@@ -125,6 +103,11 @@ export class Journal<Summary, Batch> {
       oldest,
     );
     await scope.run('DELETE FROM changes WHERE started_at <= ?', oldest);
+    // A second look at an undone batch could take the new change's work for that batch's.
+    await scope.run(
+      "DELETE FROM change_batches WHERE change_id IN (SELECT id FROM changes WHERE mailbox = ? AND state = 'undone')",
+      [scope.mailbox],
+    );
     await scope.run(
       `INSERT INTO changes (id, mailbox, caller, started_at, state, summary)
        VALUES (?, ?, ?, ?, 'running', '{}')`,

@@ -1,6 +1,6 @@
 import { after, before, describe } from 'node:test';
-import { cutScenarios, killScenarios } from '../scenarios/bulk-interrupted.js';
-import { bulkScenarios } from '../scenarios/bulk.js';
+import { cancelScenarios, cutScenarios, killScenarios } from '../scenarios/bulk-interrupted.js';
+import { bulkScenarios, bystanderScenarios } from '../scenarios/bulk.js';
 import { startCyrus } from './servers/cyrus.js';
 import { startDovecot } from './servers/dovecot.js';
 
@@ -18,7 +18,9 @@ for (const [name, start] of Object.entries(SERVERS)) {
     after(() => server.stop());
 
     bulkScenarios(() => server);
+    bystanderScenarios(() => server);
     cutScenarios(() => server);
+    cancelScenarios(() => server);
     killScenarios(() => server, { everyStep: true });
   });
 }

@@ -6,6 +6,7 @@ import {
   bulkOptions,
   confirming,
   idOf,
+  later,
   latestId,
   MOVE_NEWS,
   NEWS,
@@ -54,9 +55,9 @@ async function assertNoneLost(box, before, where) {
 }
 
 /** Calls `attempt` for each command in turn, until there is none left to break. Gives how many were. */
-async function atEveryStep(proxy, attempt) {
+async function atEveryStep(proxy, attempt, moments = ['before', 'during', 'after']) {
   for (let index = 0, breaks = 0; ; index++) {
-    for (const when of ['before', 'after']) {
+    for (const when of moments) {
       let broken;
       const arm = (onMatch, onCut) => {
         proxy.reset();
@@ -122,32 +123,68 @@ export function cutScenarios(serverOf) {
   });
 }
 
+export function cancelScenarios(serverOf) {
+  test('a client that cancels at the first progress leaves a change that can be undone', async (t) => {
+    const { box, options, before } = await setUp(t, serverOf(), 751);
+    const mcp = await spawnMcp(t, options);
+    const cancel = new AbortController();
+    const seen = [];
+    const onprogress = ({ progress, total }) => {
+      seen.push(`${progress}/${total}`);
+      cancel.abort();
+    };
+    const input = await confirming(mcp, MOVE_NEWS);
+    await assert.rejects(mcp.call('bulk_update', input, { signal: cancel.signal, onprogress }));
+    assert.deepEqual(seen, ['250/751']);
+    let listed;
+    do listed = await mcp.ok('list_changes');
+    while (listed.includes('running'));
+    t.diagnostic(listed.split('\n')[1]);
+    await mcp.ok('undo', { id: await latestId(mcp) });
+    assert.deepEqual(await snapshot(box), before);
+  });
+}
+
 /** The process is frozen as it sends the command, so that it cannot react to the cut before it is killed. */
 export function killScenarios(serverOf, { everyStep }) {
-  test('a process that is killed part-way is undone by another', async (t) => {
-    const { box, proxy, options, mcp, before } = await setUp(t, serverOf(), 5);
-    const attempt = async (arm, where) => {
-      const confirmation = await confirming(mcp, MOVE_NEWS);
-      const doomed = await spawnMcp(t, options);
-      let killed = false;
-      arm(
-        () => process.kill(doomed.pid, 'SIGSTOP'),
-        () => (killed = process.kill(doomed.pid, 'SIGKILL')),
+  const calls = {
+    'a move': {
+      prepare: async (mcp) => ['bulk_update', await confirming(mcp, MOVE_NEWS)],
+      listed: /0\/5, 5 unconfirmed \| undone/,
+    },
+    'an undo': {
+      prepare: async (mcp) => ['undo', { id: idOf(await applied(mcp, MOVE_NEWS)) }],
+      listed: /5\/5 \| undone/,
+    },
+  };
+  for (const [name, { prepare, listed }] of Object.entries(calls)) {
+    test(`when a process is killed during ${name}, another puts everything back`, async (t) => {
+      const { box, proxy, options, mcp, before } = await setUp(t, serverOf(), 5);
+      await mcp.ok('undo', { id: idOf(await applied(mcp, MOVE_NEWS)) });
+      const attempt = async (arm, where) => {
+        const call = await prepare(mcp);
+        const doomed = await spawnMcp(t, options);
+        let killed = false;
+        arm(
+          () => process.kill(doomed.pid, 'SIGSTOP'),
+          () => (killed = process.kill(doomed.pid, 'SIGKILL')),
+        );
+        const answer = await doomed.call(...call).catch(() => undefined);
+        proxy.reset();
+        await doomed.client.close();
+        assert.equal(answer === undefined, killed, where());
+        await assertNoneLost(box, before, where());
+        // By then the dead process's turn has lapsed. If it died before its first batch, the id is an earlier one.
+        const id = await latestId(mcp);
+        await later(t, 30_000, () => mcp.ok('undo', { id }));
+        assert.deepEqual(await snapshot(box), before, where());
+      };
+      if (everyStep) return t.diagnostic(`${await atEveryStep(proxy, attempt, ['before', 'after'])} kills`);
+      await attempt(
+        (freeze, kill) => void proxy.cut({ match: nth(TRANSFER, 0, freeze), when: 'after' }).then(kill),
+        () => 'after the first change',
       );
-      const answer = await doomed.call('bulk_update', confirmation).catch(() => undefined);
-      proxy.reset();
-      await doomed.client.close();
-      assert.equal(answer === undefined, killed, where());
-      await assertNoneLost(box, before, where());
-      const id = await latestId(mcp);
-      if (id) await mcp.ok('undo', { id });
-      assert.deepEqual(await snapshot(box), before, where());
-    };
-    if (everyStep) return t.diagnostic(`${await atEveryStep(proxy, attempt)} kills`);
-    await attempt(
-      (freeze, kill) => void proxy.cut({ match: nth(TRANSFER, 0, freeze), when: 'after' }).then(kill),
-      () => 'after the first change',
-    );
-    assert.match(await mcp.ok('list_changes'), /0\/5, 5 unconfirmed \| undone/);
-  });
+      assert.match(await mcp.ok('list_changes', { limit: 1 }), listed);
+    });
+  }
 }

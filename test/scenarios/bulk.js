@@ -15,7 +15,8 @@ import {
   subjects,
   tokenOf,
 } from '../support/bulk.js';
-import { startMcp } from '../support/mcp.js';
+import { mail } from '../support/mail.js';
+import { spawnMcp, startMcp } from '../support/mcp.js';
 import { startWireProxy } from '../support/wire-proxy.js';
 
 const uidOf = async (box, folder, subject) =>
@@ -117,6 +118,25 @@ export function bulkScenarios(serverOf) {
     assert.deepEqual(await snapshot(box), before);
   });
 
+  test('changes and undos that race, in one process or two, make no copies', async (t) => {
+    const { box, options, mcp } = await startBulk(t, serverOf(), 20);
+    const everything = async () =>
+      snapshot(
+        box,
+        (await box.folders()).filter((name) => name !== '[Gmail]'),
+      );
+    const before = await everything();
+    const racers = [mcp, mcp, await spawnMcp(t, options), await spawnMcp(t, options)];
+    const inputs = [];
+    for (const racer of racers) inputs.push(await confirming(racer, MOVE_NEWS));
+    const moves = await Promise.all(racers.map((racer, index) => racer.ok('bulk_update', inputs[index])));
+    const [done, ...others] = moves.filter((text) => !text.startsWith('Moved: 0 of 20'));
+    assert.deepEqual(others, []);
+    const undos = await Promise.all(racers.map((racer) => racer.ok('undo', { id: idOf(done) })));
+    assert.equal(undos.filter((text) => text.includes('already undone')).length, racers.length - 1);
+    assert.deepEqual(await everything(), before);
+  });
+
   test('a script files, flags and discards existing mail, and undo takes all of it back', async (t) => {
     const { box, mcp } = await startBulk(t, serverOf(), 4);
     const before = await snapshot(box);
@@ -143,5 +163,23 @@ export function bulkScenarios(serverOf) {
     ]);
     assert.match(await mcp.ok('undo', { id }), /new UIDs: 4\.\nFlags restored: 1\.$/);
     assert.deepEqual(await snapshot(box, ['INBOX', 'News', 'Later']), before);
+  });
+}
+
+/** Not for Gmail, where no message stays flagged \Deleted. */
+export function bystanderScenarios(serverOf) {
+  test('no change or undo expunges a message that was flagged \\Deleted before', async (t) => {
+    const { box, mcp } = await startBulk(t, serverOf(), 3);
+    const trash = /move to "(.*)"/.exec(await mcp.ok('bulk_update', { ...NEWS, action: 'trash' }))[1];
+    const folders = ['INBOX', 'News', trash];
+    for (const folder of folders)
+      await box.append(folder, mail({ subject: 'Bystander' }), { flags: ['\\Deleted'] });
+    const before = await snapshot(box, folders);
+    assert.equal(before.filter((row) => row.endsWith('\\Deleted')).length, 3);
+    const script = 'require "imap4flags"; addflag "\\\\Deleted"; discard;';
+    for (const input of [MOVE_NEWS, { action: 'trash' }, { action: 'read' }, { action: 'sieve', script }]) {
+      await mcp.ok('undo', { id: idOf(await applied(mcp, { ...NEWS, ...input })) });
+      assert.deepEqual(await snapshot(box, folders), before, input.action);
+    }
   });
 }

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { fencedIn, filing, outsideFences, scriptIn, startFilters } from '../support/filters.js';
+import { mail } from '../support/mail.js';
 
 export function filterScenarios(server) {
   test('a script is stored, activated, switched off and deleted, each as a step of its own', async (t) => {
@@ -99,6 +100,20 @@ export function filterScenarios(server) {
         ['WARNING: discard (line 2)', 'WARNING: reject (line 3)', 'WARNING: the flag \\Deleted (line 4)'],
       );
     }
+  });
+
+  test('no filter tool expunges a message that was flagged \\Deleted before', async (t) => {
+    const mcp = await startFilters(t, server());
+    await mcp.box.append('INBOX', mail({ subject: 'Bystander' }), { flags: ['\\Deleted'] });
+    await mcp.install('drop', 'discard;');
+    assert.match(await mcp.ok('test_sieve_script', { name: 'drop' }), /1 message would be DISCARDED/);
+    await Promise.all([mcp.list(), mcp.read('drop')]);
+    await mcp.activate('');
+    await mcp.ok('delete_sieve_script', { name: 'drop' });
+    assert.deepEqual(
+      (await mcp.box.messages('INBOX')).map(({ flags }) => flags),
+      [['\\Deleted']],
+    );
   });
 
   test('a script that is read can be stored again unchanged, whatever the fence would do to it', async (t) => {

@@ -140,6 +140,20 @@ export function sendingScenarios(servers) {
       assert.deepEqual((await onlyMessageIn(ann)).flags, ['\\Answered']);
     });
 
+    test('sending a draft expunges no message that was flagged \\Deleted before', async (t) => {
+      const { ann, bob, mcp } = await start(t);
+      const folders = ['INBOX', 'Drafts', 'Sent', 'Корзина'];
+      for (const folder of folders)
+        await ann.append(folder, mail({ subject: 'Bystander' }), { flags: ['\\Deleted'] });
+      const draft = mail({ from: ann.address, to: bob.address });
+      const answer = await mcp.send({ draft_uid: await ann.append('Drafts', draft, { flags: ['\\Draft'] }) });
+      assert.match(answer, /The draft was moved/);
+      for (const folder of folders) {
+        const [{ subject, flags }] = await ann.messages(folder);
+        assert.deepEqual([subject, flags], ['Bystander', ['\\Deleted']]);
+      }
+    });
+
     test('the preview names those whom nothing in Sent is addressed to', async (t) => {
       const { ann, mcp } = await start(t);
       await ann.append('Sent', mail({ to: 'Bob <BOB@example.org>', headers: { Bcc: 'blind@example.org' } }));

@@ -4,6 +4,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { test } from 'node:test';
 import { MIGRATIONS } from '#dist/store/migrations/index.js';
+import { inTurn } from '#dist/store/turn.js';
 import { ANN, BINDING, locate, newState, open, openStore } from '../support/state.js';
 
 const MINUTE = 60_000;
@@ -114,24 +115,16 @@ export function storeScenarios(openDatabase) {
     assert.deepEqual(await race({ location, token }), { redeemed: 1, reserved: 25 });
   });
 
-  test('a claim to undo excludes others until it is released or lapses', async (t) => {
-    t.mock.timers.enable({ apis: ['Date'], now: 1e12 });
-    const journal = (await open(t)).state.journal();
-    await journal.begin('c1', {}, 0, {});
-    const claim = (claimant) => journal.claimUndo('c1', claimant, MINUTE);
-    const renew = (claimant) => journal.renewUndo('c1', claimant, MINUTE);
-    const claims = await Promise.all(Array.from({ length: 8 }, () => claim('a')));
-    assert.equal(claims.filter(Boolean).length, 1);
-    t.mock.timers.tick(MINUTE - 1);
-    assert.equal(await renew('a'), true);
-    t.mock.timers.tick(MINUTE - 1);
-    assert.equal(await claim('b'), false);
-    t.mock.timers.tick(1);
-    assert.deepEqual([await claim('b'), await renew('a')], [true, false]);
-    await journal.releaseUndo('c1', 'a');
-    assert.equal(await claim('c'), false);
-    await journal.releaseUndo('c1', 'b');
-    assert.deepEqual([await renew('a'), await claim('c')], [false, true]);
+  test('of many who ask for a turn at once, one has it at a time', async (t) => {
+    const { scope } = (await open(t)).state;
+    let inside = 0;
+    const work = async (renew) => {
+      inside++;
+      assert.equal(await renew(), true);
+      return inside--;
+    };
+    const turns = Array.from({ length: 8 }, () => inTurn(scope, t.signal, work));
+    assert.deepEqual(await Promise.all(turns), Array(8).fill(1));
   });
 
   test('times, counts and sums come back as numbers', async (t) => {
@@ -172,6 +165,32 @@ export function storeScenarios(openDatabase) {
       const rows = await database.query('SELECT id, amount FROM reservations WHERE id = ?', [text]);
       assert.deepEqual(rows, [{ id: text, amount: index }]);
     }
+  });
+
+  test('a turn is held for as long as it is renewed, and lapses if it is not', async (t) => {
+    const { scope } = (await open(t)).state;
+    t.mock.timers.enable({ apis: ['Date', 'setInterval'], now: Date.now() });
+    const ifFree = (work) => inTurn(scope, AbortSignal.abort(), work);
+    const isFree = () =>
+      ifFree(async () => true).catch((error) =>
+        error.name === 'AbortError' ? false : Promise.reject(error),
+      );
+    const lapse = async () => (await scope.query('SELECT lapses_at FROM turns'))[0].lapses_at;
+    await ifFree(async (renew) => {
+      for (let renewals = 0; renewals < 6; renewals++) {
+        const before = await lapse();
+        t.mock.timers.tick(3_000);
+        while ((await lapse()) === before);
+      }
+      assert.equal(await isFree(), false);
+      await scope.run('UPDATE turns SET lapses_at = ?', [Date.now()]);
+      assert.deepEqual([await isFree(), await renew()], [true, false]);
+    });
+    await assert.rejects(
+      ifFree(() => Promise.reject(new Error('failed'))),
+      /failed/,
+    );
+    assert.equal(await isFree(), true);
   });
 
   test('many transactions at once take their lock in turn', async (t) => {

@@ -153,6 +153,40 @@ test('a server that ignores search terms does not widen the change', async (t) =
   );
 });
 
+test('a hit is not changed on the word of an unknown server', async (t) => {
+  const lying = await otherServer(t, { mode: 'netease' });
+  const { box, mcp } = await startBulk(t, lying, 2);
+  await box.append('INBOX', mail({ subject: 'Wanted', text: 'a needle' }), { flags: ['\\Flagged'] });
+  await box.append('INBOX', mail({ subject: 'Long', text: 'hay '.repeat(20_000) }), { date: 0 });
+  for (const { filter, key, uids, expected } of [
+    {
+      filter: { body_text: 'needle' },
+      key: /BODY/,
+      uids: '2 4 5',
+      expected: /^Preview.* 1 message in [^]*PARTIAL[^]*Wanted/,
+    },
+    {
+      filter: { flagged: true },
+      key: /FLAGGED/,
+      uids: '1 2 3 4 5',
+      expected: /^Preview.* 1 message in [^]*Wanted/,
+    },
+    {
+      filter: { unread: false },
+      key: /SEEN/,
+      uids: '1 2 3 4 5',
+      expected: /^Preview.* 1 message in [^]*Issue 1/,
+    },
+  ]) {
+    const fault = lying.fault({
+      match: ({ text }) => text.startsWith('UID SEARCH') && key.test(text),
+      reply: `* SEARCH ${uids}\r\n$TAG OK done\r\n`,
+    });
+    assert.match(await mcp.ok('bulk_update', { action: 'trash', ...filter }), expected);
+    assert.equal(fault.hits, 1);
+  }
+});
+
 test('with neither MOVE nor UIDPLUS, moving is refused at the preview and marking works', async (t) => {
   const { mcp } = await startBulk(t, await otherServer(t, { mode: 'bare' }), 2);
   assert.match(await mcp.fails('bulk_update', MOVE_NEWS), /neither MOVE nor UIDPLUS/);

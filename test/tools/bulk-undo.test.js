@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { inTurn } from '#dist/store/turn.js';
 import { startFakeImap } from '../fakes/imap/index.js';
 import { startFakeManageSieve } from '../fakes/managesieve/server.js';
 import {
@@ -10,6 +11,7 @@ import {
   configured,
   confirming,
   idOf,
+  later,
   latestId,
   MOVE_NEWS,
   NEWS,
@@ -36,9 +38,9 @@ function secondMove() {
 }
 
 /** Keeps the server from running a command until `release` is called. */
-function hold(match) {
+function hold(match, at = server) {
   let release;
-  const { triggered } = server.fault({ match, wait: new Promise((resolve) => (release = resolve)) });
+  const { triggered } = at.fault({ match, wait: new Promise((resolve) => (release = resolve)) });
   return { triggered, release };
 }
 
@@ -70,49 +72,75 @@ test('a cancelled run stops, is listed and can be undone', async (t) => {
   assert.deepEqual(await snapshot(box), start);
 });
 
-test('an undo from another process stops a running change, and a repeat takes back its last batch', async (t) => {
-  const { box, options, mcp } = await startBulk(t, server, 251);
-  const start = await snapshot(box);
+test('an undo from another process stops a running change, and takes back all that it did', async (t) => {
+  const { box, options, mcp } = await startBulk(t, copying, 251);
+  const start = await snapshot(box, ['INBOX', 'News', 'Корзина']);
   const other = await spawnMcp(t, options);
   const input = await confirming(mcp, MOVE_NEWS);
-  const { triggered, release } = hold(/^UID MOVE/);
+  const { triggered, release } = hold(/^UID STORE/, copying);
   const call = mcp.fails('bulk_update', input);
   await triggered;
-  const id = await latestId(other);
-  assert.match(await other.ok('undo', { id }), /Already as before: 250/);
+  const undo = other.ok('undo', { id: await latestId(other) });
+  while (!(await other.ok('list_changes')).includes('undo unfinished'));
   release();
-  assert.match(await call, /^STOPPED EARLY\. An undo of this change has begun\.\nMoved: 250 of 251/);
-  assert.match(await other.ok('list_changes'), /undo unfinished/);
-  await other.ok('undo', { id });
+  assert.match(await call, /^STOPPED EARLY\. An undo of this change.*\nMoved: 250 of 251/);
+  assert.match(await undo, /new UIDs: 250\.$/);
+  assert.deepEqual(await snapshot(box, ['INBOX', 'News', 'Корзина']), start);
+});
+
+test('after a cut, a repeated undo leaves alone what was moved again', async (t) => {
+  const { box, mcp } = await startBulk(t, server, 2);
+  const cutAndUndone = async () => {
+    const input = await confirming(mcp, MOVE_NEWS);
+    server.fault({ match: /^UID MOVE/, cut: 'before' });
+    const id = idOf(await mcp.fails('bulk_update', input));
+    await mcp.ok('undo', { id });
+    return id;
+  };
+  const assertHarmless = async (id) => {
+    const start = await snapshot(box);
+    assert.match(await mcp.ok('undo', { id }), /already undone/);
+    assert.deepEqual(await snapshot(box), start);
+  };
+
+  const first = await cutAndUndone();
+  await box.move('INBOX', 2, 'News');
+  await later(t, 3 * 60_000, () => assertHarmless(first));
+  const second = await cutAndUndone();
+  await applied(mcp, MOVE_NEWS);
+  await assertHarmless(second);
+});
+
+test('a repeated undo takes back a move that the server finished late', async (t) => {
+  const { box, mcp } = await startBulk(t, server, 1);
+  const start = await snapshot(box);
+  const input = await confirming(mcp, MOVE_NEWS);
+  server.fault({ match: /^UID MOVE/, cut: 'before' });
+  const id = idOf(await mcp.fails('bulk_update', input));
+  await mcp.ok('undo', { id });
+  await box.move('INBOX', 2, 'News');
+  assert.match(await mcp.ok('undo', { id }), /new UIDs: 1\.$/);
   assert.deepEqual(await snapshot(box), start);
 });
 
-test('two undos at once make no copies', async (t) => {
-  const { box, mcp } = await startBulk(t, copying, 3);
-  const start = await snapshot(box, ['INBOX', 'News', 'Archive']);
-  const id = idOf(await applied(mcp, MOVE_NEWS));
-  const answers = await Promise.all([mcp.ok('undo', { id }), mcp.ok('undo', { id })]);
-  assert.equal(answers.filter((text) => text.includes('Moved back')).length, 1);
-  assert.deepEqual(await snapshot(box, ['INBOX', 'News', 'Archive']), start);
-});
-
-test('an undo waits for the claim of another process, and stops if it loses its own', async (t) => {
+test('an undo waits for the turn of another process, and stops if it loses its own', async (t) => {
   const { box, options, mcp } = await startBulk(t, server, 251);
   const start = await snapshot(box);
   const id = idOf(await applied(mcp, MOVE_NEWS));
-  const journal = (await open(t, options.state)).state.journal();
+  const { store } = await open(t, options.state);
+  const { scope } = store.stateOf({ host: server.host, port: server.ports.imaps, login: box.user }, 'other');
+  const takeTurn = () => inTurn(scope, AbortSignal.abort(), async () => {});
   const lapse = Date.now() + 400;
-  await journal.claimUndo(id, 'dead', 400);
+  await scope.run("INSERT INTO turns VALUES (?, 'dead', ?)", [scope.mailbox, lapse]);
   const { triggered, release } = hold(/^UID MOVE/);
   const call = mcp.fails('undo', { id });
   await triggered;
   assert.ok(Date.now() >= lapse);
-  assert.equal(await journal.claimUndo(id, 'early', 0), false);
+  await assert.rejects(takeTurn(), { name: 'AbortError' });
 
-  t.mock.timers.enable({ apis: ['Date'], now: Date.now() + 60_000 });
-  assert.equal(await journal.claimUndo(id, 'late', 0), true);
+  await later(t, 60_000, takeTurn);
   release();
-  assert.match(await call, /An undo of this change has begun[^]*Moved back\D*1\b/);
+  assert.match(await call, /has taken over[^]*Moved back\D*1\b/);
   await mcp.ok('undo', { id });
   assert.deepEqual(await snapshot(box), start);
 });

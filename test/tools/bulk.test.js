@@ -1,7 +1,7 @@
 import { after, before, describe } from 'node:test';
 import { startFakeImap } from '../fakes/imap/index.js';
 import { cutScenarios, killScenarios } from '../scenarios/bulk-interrupted.js';
-import { bulkScenarios } from '../scenarios/bulk.js';
+import { bulkScenarios, bystanderScenarios } from '../scenarios/bulk.js';
 
 const SERVERS = {
   'with MOVE and UIDPLUS': {},
@@ -17,6 +17,7 @@ for (const [name, options] of Object.entries(SERVERS)) {
     after(() => server.stop());
 
     bulkScenarios(() => server);
+    if (name !== 'Gmail') bystanderScenarios(() => server);
     cutScenarios(() => server);
     killScenarios(() => server, { everyStep: false });
   });

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { CommandError, ConnectionError } from '../../protocol/errors.js';
 import type { MailboxState } from '../../store/store.js';
+import { inTurn } from '../../store/turn.js';
 import { ChangeError } from '../change/errors.js';
 import { hasMark } from '../change/flags.js';
 import type { ChangeSession } from '../change/session.js';
@@ -26,7 +27,6 @@ import {
   type Moving,
   type Plan,
 } from './records.js';
-import { inTurn } from './turns.js';
 
 /** Few enough for a slow server to move within one command's timeout. */
 const BATCH_SIZE = 250;
@@ -53,7 +53,8 @@ export async function applyPlan(
   const reservation = await state.counters.reserve(hourlyDemand(planned, mailbox.settings));
   const journal = journalOf(state);
   const run = new Run(plan, journal);
-  const stopped = await inTurn(run.id, () => mailbox.change((session) => run.all(session, progress))).then(
+  const work = (): Promise<void> => mailbox.change((session) => run.all(session, progress));
+  const stopped = await inTurn(state.scope, mailbox.signal, work).then(
     () => undefined,
     (cause: unknown) => ({ cause }),
   );
@@ -107,7 +108,9 @@ class Run {
       const change = step.kind === 'mark' ? step : await destinationOf(session, step);
       for (let start = 0; start < step.uids.length; start += BATCH_SIZE) {
         const uids = step.uids.slice(start, start + BATCH_SIZE);
-        await ('mark' in change ? this.#mark(session, change, uids) : this.#move(session, change, uids));
+        await session.inTurn(() =>
+          'mark' in change ? this.#mark(session, change, uids) : this.#move(session, change, uids),
+        );
         progress?.((done += uids.length), total);
       }
     }

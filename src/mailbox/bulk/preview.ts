@@ -12,6 +12,7 @@ import { fetchSummaries, newestFirst, type Summary } from '../read/summary.js';
 import type { Progress } from './apply.js';
 import { BulkError } from './errors.js';
 import { checkCeiling } from './limits.js';
+import { recheck } from './recheck.js';
 import type { BulkAction, Marking, Moving, Plan, Step } from './records.js';
 import { stepsOfScript, type Leftovers } from './script-steps.js';
 
@@ -138,7 +139,8 @@ async function select(
 ): Promise<Selection> {
   if (uids === undefined) {
     const bodyTimeout = settings.bodySearchTimeout;
-    const { messages, total, gaps } = await searchFolder(folder, { filters, offset: 0, limit, bodyTimeout });
+    const found = await searchFolder(folder, { filters, offset: 0, limit, bodyTimeout });
+    const { messages, total, gaps } = await recheck(folder, found, filters);
     return { messages, matching: total, gaps, absent: 0 };
   }
   const distinct = [...new Set(uids)];

@@ -1,12 +1,12 @@
 import type { Change } from '../../store/journal.js';
 import type { MailboxState } from '../../store/store.js';
+import { inTurn, type Renew } from '../../store/turn.js';
 import { Targets } from '../filters/targets.js';
 import type { Mailbox } from '../mailbox.js';
 import type { Progress } from './apply.js';
 import { BulkError } from './errors.js';
 import { journalOf, type Batch, type BulkJournal, type ChangeSummary } from './records.js';
 import { Tally } from './tally.js';
-import { inTurn, withUndoClaim } from './turns.js';
 import { undoMarks } from './undo-marks.js';
 import { undoMoves } from './undo-moves.js';
 
@@ -46,19 +46,20 @@ export async function undoChange(
 ): Promise<Undone> {
   mailbox.checkWritable();
   const journal = journalOf(state);
-  const change = await journal.find(id);
-  if (!change || !isVisible(change.summary, await Targets.of(mailbox, { list: false })))
+  const known = await journal.find(id);
+  if (!known || !isVisible(known.summary, await Targets.of(mailbox, { list: false })))
     throw new BulkError({ kind: 'change-unknown' });
+  let change = known;
   // A run that is still going stops at its next batch.
   if (change.state === 'running') await journal.setUndoState(id, 'undoing');
 
   const tally = new Tally();
   try {
-    await inTurn(id, () =>
-      withUndoClaim(journal, id, mailbox.signal, (confirmClaim) =>
-        undoBatches(mailbox, journal, id, { tally, progress, confirmClaim }),
-      ),
-    );
+    await inTurn(state.scope, mailbox.signal, async (renew) => {
+      // The turn may have been another undo's.
+      change = (await journal.find(id)) ?? change;
+      await undoBatches(mailbox, journal, change, { tally, progress, renew });
+    });
     return { change, tally };
   } catch (cause) {
     return { change, tally, stopped: { cause } };
@@ -68,10 +69,11 @@ export async function undoChange(
 async function undoBatches(
   mailbox: Mailbox,
   journal: BulkJournal,
-  id: string,
-  { tally, progress, confirmClaim }: { tally: Tally; progress?: Progress; confirmClaim: () => Promise<void> },
+  { id, state }: BulkChange,
+  { tally, progress, renew }: { tally: Tally; progress: Progress | undefined; renew: Renew },
 ): Promise<void> {
-  const batches = await journal.batches(id);
+  // What has happened to an undone batch's messages after that time is the person's doing.
+  const batches = (await journal.batches(id)).filter(({ batch }) => state !== 'undone' || mayStraggle(batch));
   const total = batches.reduce((sum, { batch }) => sum + batch.entries.length, 0);
   const moves = batches.flatMap(({ batch }) => (batch.kind === 'move' ? batch.entries : []));
   const moved = new Set(moves.map(({ fingerprint }) => fingerprint));
@@ -79,16 +81,21 @@ async function undoBatches(
   await mailbox.change(async (session) => {
     for (const { ordinal, batch } of batches) {
       const record = async (begun: Batch): Promise<void> => {
-        await confirmClaim();
+        if (!(await renew())) throw new BulkError({ kind: 'overtaken' });
         await journal.setUndoState(id, 'undoing');
         await journal.rewrite(id, ordinal, begun);
       };
       const undoing = { session, tally, moved, record };
-      await (batch.kind === 'mark' ? undoMarks(batch, undoing) : undoMoves(batch, undoing));
-      const mayStraggle = batch.kind === 'move' && !batch.confirmed && Date.now() < batch.sentAt + STRAGGLING;
-      if (!mayStraggle) await journal.rewrite(id, ordinal, undefined);
+      await session.inTurn(() =>
+        batch.kind === 'mark' ? undoMarks(batch, undoing) : undoMoves(batch, undoing),
+      );
+      if (!mayStraggle(batch)) await journal.rewrite(id, ordinal, undefined);
       progress?.((done += batch.entries.length), total);
     }
   });
   await journal.setUndoState(id, 'undone');
+}
+
+function mayStraggle(batch: Batch): boolean {
+  return batch.kind === 'move' && !batch.confirmed && Date.now() < batch.sentAt + STRAGGLING;
 }

@@ -11,7 +11,7 @@ export const bulkProblemWords = catalogue(
       `That is ${count} messages, and one change may hold ${limit} (--max-bulk). Nothing was changed. Take a part at a time, for instance with since and before.`,
     changeUnknown: (days: number) =>
       `You have no change with this id in this mailbox. list_changes shows those of the last ${days} days.`,
-    overtaken: 'An undo of this change has begun.',
+    overtaken: 'An undo of this change, or another bulk change, has taken over.',
     unanswered: 'The mail server did not confirm the last batch.',
     connectionLost: 'The connection to the mail server was lost.',
     halfMoved:
@@ -27,7 +27,7 @@ export const bulkProblemWords = catalogue(
       `Писем: ${count}, а за один раз можно не больше ${limit} (--max-bulk). Ничего не изменено. Действуйте по частям, например с помощью since и before.`,
     changeUnknown: (days) =>
       `В этом ящике у вас нет изменения с таким id. list_changes покажет изменения за последние ${days} дней.`,
-    overtaken: 'Началась отмена этого изменения.',
+    overtaken: 'Началась отмена этого изменения или другое массовое изменение.',
     unanswered: 'Почтовый сервер не подтвердил последнюю партию.',
     connectionLost: 'Соединение с почтовым сервером оборвалось.',
     halfMoved:

@@ -5,9 +5,7 @@ export const JOURNAL = [
     caller TEXT NOT NULL,
     started_at BIGINT NOT NULL,
     state TEXT NOT NULL,
-    summary TEXT NOT NULL,
-    undo_claimant TEXT,
-    undo_claimed_until BIGINT
+    summary TEXT NOT NULL
   )`,
   'CREATE INDEX changes_by_caller ON changes (mailbox, caller, started_at)',
   'CREATE INDEX changes_by_age ON changes (started_at)',
@@ -16,5 +14,10 @@ export const JOURNAL = [
     ordinal INTEGER NOT NULL,
     batch TEXT NOT NULL,
     PRIMARY KEY (change_id, ordinal)
+  )`,
+  `CREATE TABLE turns (
+    mailbox TEXT PRIMARY KEY,
+    holder TEXT NOT NULL,
+    lapses_at BIGINT NOT NULL
   )`,
 ];

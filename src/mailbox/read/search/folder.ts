@@ -10,7 +10,7 @@ const ATTACHMENT_WINDOW = 400;
 /** How many of the newest messages are matched here when the server cannot do it. */
 const HEADER_WINDOW = 1_000;
 const BODY_WINDOW = 100;
-const BODY_CHARS = 32_000;
+export const BODY_CHARS = 32_000;
 
 export interface SearchRequest {
   readonly filters: Filters;

@@ -8,7 +8,7 @@ export const undo: Tool = defineTool({
   name: 'undo',
   description:
     'Reverses a bulk_update, finished or interrupted, skipping what has been changed since. Safe to repeat. ' +
-    'Отменить, вернуть как было.',
+    'Undo several newest first. Отменить, вернуть как было.',
   requires: NEEDS_BULK,
   annotations: {
     title: 'Undo a bulk change',
