@@ -27,8 +27,12 @@ async function systemEntry(service: string, user: string): Promise<Entry> {
 export class Keychain {
   constructor(private readonly openEntry = systemEntry) {}
 
-  async get(owner: Owner): Promise<string> {
-    const password = await this.use(entryName(owner), (entry) => entry.getPassword());
+  get(owner: Owner): Promise<string> {
+    return this.getNamed(entryName(owner));
+  }
+
+  async getNamed(name: string): Promise<string> {
+    const password = await this.use(name, (entry) => entry.getPassword());
     if (!password) throw new SecretError('keychain-empty');
     return password;
   }

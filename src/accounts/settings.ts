@@ -1,5 +1,6 @@
 import type { PostgresLocation } from '../store/postgres-location.js';
 import type { Profile } from './account.js';
+import type { SignInSettings } from './config/sign-in-table.js';
 import type { FolderPolicy } from './folder-policy.js';
 import type { RecipientPolicy } from './recipient-policy.js';
 
@@ -15,6 +16,11 @@ export interface Settings {
   readonly mcpAuthHeader: string | undefined;
   /** '' switches additional mailboxes off. */
   readonly mcpAccountHeaderPrefix: string;
+  /** The Bearer tokens that open configured mailboxes. */
+  readonly auth: readonly ('keys' | 'oauth')[];
+  /** The file's `[oauth]` table. */
+  readonly oauth?: SignInSettings;
+  readonly maxRequestsPerMinute: number;
 
   readonly readOnly: boolean;
   readonly allowSend: boolean;

@@ -1,6 +1,6 @@
 // The few HTTP requests that accounts need. `fetch` would do, if it could be given `--ca-file`.
 import { once } from 'node:events';
-import http, { type IncomingMessage } from 'node:http';
+import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import { trusting } from '../protocol/trust.js';
 import { codeOf } from './errors.js';
@@ -11,6 +11,7 @@ export interface WebOptions {
   readonly ca: string | undefined;
   /** Milliseconds for the whole exchange. */
   readonly timeout: number;
+  readonly headers?: OutgoingHttpHeaders;
 }
 
 export interface WebAnswer {
@@ -27,7 +28,7 @@ export class WebError extends Error {
 /** A GET, or with a `form` a POST. No redirect is followed, so a form goes only where it was addressed. */
 export async function request(
   url: URL,
-  { ca, timeout }: WebOptions,
+  { ca, timeout, headers }: WebOptions,
   form?: URLSearchParams,
 ): Promise<WebAnswer> {
   const signal = AbortSignal.timeout(timeout);
@@ -35,7 +36,7 @@ export async function request(
     method: 'POST',
     headers: { accept: 'application/json', 'content-type': 'application/x-www-form-urlencoded' },
   };
-  const options = { ...posting, signal, ca: trusting(ca) };
+  const options = { ...posting, headers: { ...posting?.headers, ...headers }, signal, ca: trusting(ca) };
   const sent = (url.protocol === 'http:' ? http : https).request(url, options);
   // Once the answer has begun, reading it reports the same failure.
   sent.on('error', () => undefined).end(form?.toString());

@@ -29,6 +29,8 @@ export function readSmallBody(request: IncomingMessage): Promise<Buffer> {
 /** The rest of a refused body is read and dropped: a caller who is cut off while sending sees no reason. */
 function readBody(request: IncomingMessage, maxBytes: number, share: Pick<Share, 'growTo'>): Promise<Buffer> {
   if (Number(request.headers['content-length']) > maxBytes) throw tooLarge(maxBytes);
+  // The caller may have gone while it was being identified, and then no event would come.
+  if (request.destroyed) throw cutOff();
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
@@ -45,8 +47,12 @@ function readBody(request: IncomingMessage, maxBytes: number, share: Pick<Share,
     };
     request.on('data', collect);
     request.once('end', () => resolve(Buffer.concat(chunks.splice(0))));
-    request.once('error', () => refuse(new Refusal(400, 'The body did not arrive whole.')));
+    request.once('error', () => refuse(cutOff()));
   });
+}
+
+function cutOff(): Refusal {
+  return new Refusal(400, 'The body did not arrive whole.');
 }
 
 function tooLarge(maxBytes: number): Refusal {

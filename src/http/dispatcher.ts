@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { describeFault, type Log } from '../mcp/log.js';
-import { type Exchange, Refusal, type Service } from './exchange.js';
+import type { Log } from '../mcp/log.js';
+import { type Exchange, Refusal, refusalOf, type Service } from './exchange.js';
 import { findRoute, follow } from './routes.js';
 
 /** Takes each request to its route, logs it, and knows which are under way. */
@@ -55,7 +55,7 @@ export class Dispatcher {
       if (this.#stopping) throw stopping();
       await follow(route, exchange, this.service);
     } catch (error) {
-      refusal = error instanceof Refusal ? error : fault(error, log);
+      refusal = refusalOf(error, log);
       if (response.headersSent) response.destroy();
       else refusal.send(response);
     }
@@ -74,9 +74,4 @@ export class Dispatcher {
 
 function stopping(): Refusal {
   return new Refusal(503, 'The server is stopping. Nothing was done.', { headers: { connection: 'close' } });
-}
-
-function fault(error: unknown, log: Log): Refusal {
-  log('fault', describeFault(error));
-  return new Refusal(500, 'The server failed. Its log says where.');
 }

@@ -1,7 +1,9 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { Account } from '../accounts/account.js';
-import type { Log } from '../mcp/log.js';
+import { describeFault, type Log } from '../mcp/log.js';
 import type { Runtime } from '../mcp/runtime.js';
+import { StoreError } from '../store/errors.js';
+import type { OAuth } from './auth/oauth.js';
 import type { BodyBudget } from './body-budget.js';
 import type { Exposure } from './exposure.js';
 import type { Limits } from './limits.js';
@@ -17,6 +19,8 @@ export interface Service {
   readonly bodies: BodyBudget;
   /** Only with `--metrics`. */
   readonly metrics: Metrics | undefined;
+  /** Only with `--auth=oauth`. */
+  readonly oauth: OAuth | undefined;
 }
 
 /** One request and its response. */
@@ -51,4 +55,16 @@ export class Refusal extends Error {
       .writeHead(this.status, { 'content-type': 'application/json', ...headers })
       .end(JSON.stringify({ jsonrpc: '2.0', error: { code, message: this.message }, id: null }));
   }
+}
+
+/** What a caller is told of an error. One that nobody expected is logged. */
+export function refusalOf(error: unknown, log: Log): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof StoreError) {
+    return new Refusal(503, 'The server cannot use its stored state. Try again shortly.', {
+      headers: { 'retry-after': '5' },
+    });
+  }
+  log('fault', describeFault(error));
+  return new Refusal(500, 'The server failed. Its log says where.');
 }

@@ -4,7 +4,10 @@ import { isIP, isIPv4 } from 'node:net';
 import type { Settings } from '../accounts/settings.js';
 import { Refusal } from './exchange.js';
 
-type ExposureSettings = Pick<Settings, 'addr' | 'publicUrl' | 'mcpAuthHeader' | 'allowAnonymous'>;
+type ExposureSettings = Pick<
+  Settings,
+  'addr' | 'publicUrl' | 'mcpAuthHeader' | 'allowAnonymous' | 'auth' | 'oauth'
+>;
 
 export class Exposure {
   /** Whether a caller with no credential gets the configured mailboxes. */
@@ -12,23 +15,36 @@ export class Exposure {
   readonly #publicUrl: URL | undefined;
   readonly #boundName: string;
   readonly #answersToAnyName: boolean;
+  readonly #listedOrigins: readonly string[];
 
   /** `address` is the IP address that `--addr` came to. */
-  constructor({ addr, publicUrl, mcpAuthHeader, allowAnonymous }: ExposureSettings, address: string) {
+  constructor(
+    { addr, publicUrl, mcpAuthHeader, allowAnonymous, auth, oauth }: ExposureSettings,
+    address: string,
+  ) {
     this.#publicUrl = publicUrl === undefined ? undefined : new URL(publicUrl);
     this.#boundName = addr.host;
     // A public URL says that a proxy brings callers from elsewhere, even to a loopback address.
     const isLocal = isLoopback(address) && (!this.#publicUrl || isLoopback(nameOf(this.#publicUrl)));
-    this.admitsAnonymous = allowAnonymous || (isLocal && mcpAuthHeader === undefined);
+    this.admitsAnonymous = allowAnonymous || (isLocal && mcpAuthHeader === undefined && auth.length === 0);
+    this.#listedOrigins = (auth.includes('oauth') && oauth?.allowedOrigins) || [];
     // A container is reached by names that it cannot know. A page that rebinds its own has no credential.
     this.#answersToAnyName = !isLoopback(address) && !this.admitsAnonymous;
   }
 
-  /** Keeps out web pages, including one whose name has been pointed at this server (DNS rebinding). */
-  check({ host = '', origin }: IncomingHttpHeaders): void {
+  /** Keeps out a web page whose name has been pointed at this server (DNS rebinding). */
+  checkHost({ host = '' }: IncomingHttpHeaders): void {
     if (!this.#acceptsHost(host)) {
       throw new Refusal(403, 'This server does not answer to that Host. Give its URL in --public-url.');
     }
+  }
+
+  listsOrigin({ origin = '' }: IncomingHttpHeaders): boolean {
+    return this.#listedOrigins.includes(origin);
+  }
+
+  /** Keeps out the pages of other sites. */
+  checkOrigin({ host = '', origin }: IncomingHttpHeaders): void {
     if (origin !== undefined && !this.#acceptsOrigin(origin, host)) {
       throw new Refusal(403, 'This server takes no requests from pages of that Origin.');
     }

@@ -1,21 +1,40 @@
 import type { IncomingMessage } from 'node:http';
 import { accountsFromHeaders } from '../accounts/headers.js';
 import { Caller } from '../mcp/caller.js';
-import type { Service } from './exchange.js';
+import { KEY_PREFIX } from '../store/keys.js';
+import { bearerOf, unauthorized } from './auth/bearer.js';
+import { Refusal, type Service } from './exchange.js';
 
 export interface Identity {
   /** Where the caller's mailboxes came from, for the log. */
-  readonly source: 'headers' | 'configured' | 'none';
+  readonly source: 'key' | 'oauth' | 'headers' | 'configured' | 'none';
   readonly caller: Caller;
 }
 
+const BEARER = /^bearer(?: +|$)/i;
+
 /**
- * Who is calling: the request's own credentials, else the configured mailboxes, else nobody. Whoever offers a
+ * Who is calling: a Bearer token, else the request's own logins, else anyone, else nobody. Whoever offers a
  * credential is judged by it alone, so a refused one never opens a shared mailbox.
  */
-export function identify(request: IncomingMessage, { runtime, accounts, exposure }: Service): Identity {
-  const own = accountsFromHeaders(request.headersDistinct, runtime.settings);
+export async function identify({ headersDistinct }: IncomingMessage, service: Service): Promise<Identity> {
+  const { runtime, accounts, exposure } = service;
+  const { settings } = runtime;
+  const hasAuth = settings.auth.length > 0;
+  const { authorization = [], ...otherHeaders } = headersDistinct;
+  const offers = authorization.filter((value) => value.trim() !== '');
+
+  // Without --auth, a Bearer token may be a gateway's own. A key can only be meant for us.
+  const bearer = offers.find((value) => BEARER.test(value) && (hasAuth || value.includes(KEY_PREFIX)));
+  if (bearer !== undefined) {
+    if (offers.length > 1 || accountsFromHeaders(otherHeaders, settings).offered) {
+      throw new Refusal(400, 'Send one Bearer token or mail logins in headers, but not both.');
+    }
+    return bearerOf(bearer.replace(BEARER, ''), service);
+  }
+  const own = accountsFromHeaders(headersDistinct, settings);
   if (own.offered) return { source: 'headers', caller: new Caller('http', own.accounts, own.refused) };
+  if (hasAuth && (offers.length > 0 || !exposure.admitsAnonymous)) throw unauthorized(service);
   if (exposure.admitsAnonymous && accounts.length > 0) {
     return { source: 'configured', caller: new Caller('http', accounts) };
   }

@@ -6,6 +6,7 @@ import type { Log } from '../mcp/log.js';
 import { createServer } from '../mcp/sdk/server.js';
 import type { Answer } from '../mcp/tool.js';
 import { TOOLS } from '../mcp/tools/index.js';
+import { charge } from './auth/bearer.js';
 import { readJson } from './body.js';
 import { type Exchange, Refusal, RPC_ERRORS, type Service } from './exchange.js';
 import { identify, type Identity } from './identity.js';
@@ -13,7 +14,8 @@ import { identify, type Identity } from './identity.js';
 /** Returns once the response has closed and its calls have ended, for the body is in memory until then. */
 export async function serveMcp(exchange: Exchange, service: Service): Promise<void> {
   const { request, response, closed, log } = exchange;
-  const identity = identify(request, service);
+  const identity = await identify(request, service);
+  await charge(identity.caller, 1, service);
   const calls: Promise<void>[] = [];
   const server = createServer(new Audience(service.runtime, identity.caller), (tool, answer) => {
     calls.push(logCall(log, identity, tool, answer));
@@ -21,7 +23,10 @@ export async function serveMcp(exchange: Exchange, service: Service): Promise<vo
   const share = service.bodies.share();
   try {
     const body = await readJson(request, service.limits.bodyBytes, share);
-    if (Array.isArray(body)) checkBatch(body, service.limits.batchSize);
+    if (Array.isArray(body)) {
+      checkBatch(body, service.limits.batchSize);
+      await charge(identity.caller, body.length - 1, service);
+    }
     const transport = new StreamableHTTPServerTransport({
       enableJsonResponse: ![body].flat().some(wantsProgress),
     });
@@ -58,13 +63,14 @@ function checkBatch(messages: readonly unknown[], maxSize: number): void {
   }
 }
 
-/** Logs no login, which may be a password typed in the wrong place, and no tool name that a caller made up. */
+/** Logs no mail login, which may be a password typed in the wrong place, and no tool name that a caller made up. */
 async function logCall(log: Log, identity: Identity, name: string, answer: Promise<Answer>): Promise<void> {
   const started = performance.now();
   const { isError } = await answer;
   log('call', {
     tool: TOOLS.some((tool) => tool.name === name) ? name : '(unknown)',
     mailboxes: identity.source,
+    caller: identity.caller.principal?.name,
     ok: !isError,
     ms: Math.round(performance.now() - started),
   });

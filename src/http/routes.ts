@@ -1,21 +1,26 @@
 import type { IncomingMessage } from 'node:http';
+import { OAUTH_ROUTES } from './auth/routes.js';
+import { shareWith } from './cors.js';
 import { type Exchange, Refusal, type Service } from './exchange.js';
 import { serveMcp } from './mcp.js';
 
 type Handler = (exchange: Exchange, service: Service) => void | Promise<void>;
 
-interface Route {
+export interface Route {
   readonly path: string;
   readonly methods: Readonly<Record<string, Handler>>;
   /** A health check: it comes under any name, every few seconds, and learns nothing. Neither checked nor logged. */
   readonly isProbe?: boolean;
+  /** Whose pages may call it besides our own: anyone's, or those in `allowed_origins`. */
+  readonly origins?: 'any' | 'listed';
 }
 
 const ROUTES: readonly Route[] = [
   // Without sessions there is no stream to GET and nothing to DELETE; the MCP specification asks for 405 then.
-  { path: '/mcp', methods: { POST: serveMcp } },
+  { path: '/mcp', methods: { POST: serveMcp }, origins: 'listed' },
   { path: '/healthz', methods: { GET: reportHealth, HEAD: reportHealth }, isProbe: true },
   { path: '/metrics', methods: { GET: reportMetrics } },
+  ...OAUTH_ROUTES,
 ];
 
 export function findRoute({ url = '' }: IncomingMessage): Route | undefined {
@@ -25,7 +30,13 @@ export function findRoute({ url = '' }: IncomingMessage): Route | undefined {
 
 export async function follow(route: Route | undefined, exchange: Exchange, service: Service): Promise<void> {
   const { headers, method = '' } = exchange.request;
-  if (!route?.isProbe) service.exposure.check(headers);
+  const { exposure } = service;
+  if (!route?.isProbe) exposure.checkHost(headers);
+  if (route?.origins === 'listed' && exposure.listsOrigin(headers)) {
+    if (shareWith(exchange) === 'answered') return;
+  } else if (!route?.isProbe && route?.origins !== 'any') {
+    exposure.checkOrigin(headers);
+  }
   if (!route) throw new Refusal(404, 'Nothing is here. The MCP endpoint is /mcp.');
   const handler = route.methods[method];
   if (!handler) {

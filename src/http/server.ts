@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
+import { createServer, type RequestListener, type Server } from 'node:http';
 import { type AddressInfo, type DropArgument, isIPv6 } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import type { Account } from '../accounts/account.js';
@@ -7,9 +7,10 @@ import { ConfigurationError } from '../accounts/errors.js';
 import type { Settings } from '../accounts/settings.js';
 import { describeFault } from '../mcp/log.js';
 import type { Runtime } from '../mcp/runtime.js';
+import { startAuth } from './auth/start.js';
 import { BodyBudget } from './body-budget.js';
 import { Dispatcher } from './dispatcher.js';
-import type { Service } from './exchange.js';
+import { Refusal, type Service } from './exchange.js';
 import { Exposure } from './exposure.js';
 import { LIMITS, type Limits } from './limits.js';
 
@@ -36,6 +37,11 @@ export async function serveHttp(
   const metrics = settings.metrics ? (await import('./metrics.js')).collectMetrics(runtime) : undefined;
   const server = limitedServer(limits);
   const { address, port } = await listen(server, settings.addr);
+  const localUrl = `http://${authority(address, port)}`;
+  const oauth = await starting(
+    server,
+    startAuth(runtime, accounts, settings.publicUrl ?? new URL(localUrl).origin),
+  );
   const exposure = new Exposure(settings, address);
   const service = {
     runtime,
@@ -43,13 +49,14 @@ export async function serveHttp(
     exposure,
     limits,
     metrics,
+    oauth,
     bodies: new BodyBudget(limits.bodyBytesInAll),
   };
   const dispatcher = new Dispatcher(service);
   server.on('request', (request, response) => dispatcher.accept(request, response));
   server.on('drop', (peer?: DropArgument) => log('too-many-connections', { peer: peer?.remoteAddress }));
   server.on('error', (error) => log('fault', describeFault(error)));
-  log('listening', { url: `http://${authority(address, port)}/mcp` });
+  log('listening', { url: `${localUrl}/mcp` });
   const warning = warningAbout(service);
   if (warning) log('warning', { message: warning });
 
@@ -87,6 +94,21 @@ async function listen(server: Server, { host, port }: Settings['addr']): Promise
   }
 }
 
+/** For what can be prepared only once the port is known. Callers are turned away meanwhile. */
+async function starting<T>(server: Server, preparation: Promise<T>): Promise<T> {
+  const notYet: RequestListener = (_request, response) =>
+    new Refusal(503, 'The server is starting. Nothing was done.').send(response);
+  server.on('request', notYet);
+  try {
+    return await preparation;
+  } catch (error) {
+    server.close().closeAllConnections();
+    throw error;
+  } finally {
+    server.off('request', notYet);
+  }
+}
+
 function authority(host: string, port: number): string {
   return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
@@ -98,7 +120,9 @@ function warningAbout({ runtime: { settings }, accounts, exposure }: Service): s
       ? 'No caller can have a mailbox: set --mcp-auth-header, or configure one.'
       : undefined;
   }
-  if (!exposure.admitsAnonymous)
-    return 'The configured mailboxes are served to nobody without --allow-anonymous.';
+  if (!exposure.admitsAnonymous && settings.auth.length === 0)
+    return 'The configured mailboxes are served to nobody without --auth or --allow-anonymous.';
+  if (settings.oauth && !settings.auth.includes('oauth'))
+    return 'The [oauth] table has no effect without --auth=oauth.';
   return settings.allowAnonymous ? 'Whoever reaches this port can use the configured mailboxes.' : undefined;
 }

@@ -5,9 +5,10 @@ import { isAddress, parseHostAndPort } from '../host.js';
 import type { Keychain } from '../keychain.js';
 import { PRESETS, presetOfHost } from '../presets.js';
 import { buildProfile, checkEncryption, parseProfile, PROFILE_KEYS, type ProfileFields } from '../profile.js';
-import { LazySecret, passwordFromCommand, passwordFromVariable } from '../secret.js';
+import { LazySecret } from '../secret.js';
 import type { Settings } from '../settings.js';
 import { OAUTH_KEYS, oauthFromTable } from './oauth-table.js';
+import { secretSource } from './secret-source.js';
 import type { Table } from './table.js';
 
 export const ACCOUNT_KEYS = [
@@ -51,7 +52,9 @@ export function accountFromTable(
   table.at(undefined, () => checkEncryption(profile, settings.allowPlaintext));
   const aliases = table.list('aliases') ?? [];
   if (!aliases.every(isAddress)) table.fail('aliases', 'expected bare addresses, such as ann@example.org');
-  const secret = new LazySecret(passwordSource(table, env) ?? (() => keychain.get({ login, profile })));
+  const secret = new LazySecret(
+    secretSource(table, 'password', env) ?? (() => keychain.get({ login, profile })),
+  );
   const oauth = oauthFromTable(table, { label, login, profile }, settings, env, keychain);
   return {
     label,
@@ -70,19 +73,6 @@ export function accountFromTable(
     forgetSecret: () => (oauth ?? secret).forget(),
     folderPolicy: () => folderPolicy(label),
   };
-}
-
-function passwordSource(table: Table, env: NodeJS.ProcessEnv): (() => Promise<string>) | undefined {
-  const variable = table.text('password_env');
-  const command = table.text('password_command');
-  if (command !== undefined) {
-    if (variable !== undefined) table.fail('password_command', 'cannot be combined with password_env');
-    if (command === '' || command.includes('\0')) table.fail('password_command', 'expected a shell command');
-    return () => passwordFromCommand(command, env);
-  }
-  if (variable === undefined) return undefined;
-  if (!/^[a-z_]\w*$/i.test(variable)) table.fail('password_env', "expected a variable's name, without $");
-  return () => passwordFromVariable(variable, env);
 }
 
 function profileOf(table: Table, { profiles, defaultServer }: Settings): Profile {

@@ -114,8 +114,9 @@ export class Table {
 
   tables(name: string): Table[] {
     const value = this.#values.get(name) ?? [];
-    if (!Array.isArray(value) || !value.every(isTable)) this.fail(name, `expected tables headed [[${name}]]`);
-    return value.map((each, index) => new Table(each, { ...this.place, header: { name, index } }));
+    const path = this.place.header ? `${this.place.header.name}.${name}` : name;
+    if (!Array.isArray(value) || !value.every(isTable)) this.fail(name, `expected tables headed [[${path}]]`);
+    return value.map((each, index) => new Table(each, { ...this.place, header: { name: path, index } }));
   }
 
   /** Runs `read`, and blames its mistakes on `key`, or without one on the table. */
@@ -130,9 +131,14 @@ export class Table {
   /** The file, the line and the key. */
   where(key: string | undefined): string {
     const line = lineOf(this.place, key);
-    const name = safeName(key ?? this.place.header?.name ?? '');
+    const name = safeName(key ?? this.place.header?.name.split('.').at(-1) ?? '');
     return `${this.place.path}${line === undefined ? '' : `, line ${line}`}, ${name}`;
   }
+}
+
+/** The items of `a, b`. */
+export function splitList(text: string): string[] {
+  return text.split(',').flatMap((item) => item.trim() || []);
 }
 
 function isTable(value: unknown): value is Values {
@@ -156,11 +162,10 @@ function lineOf({ text, header }: Place, key: string | undefined): number | unde
   let tablesSeen = 0;
   let tableLine: number | undefined;
   for (const [index, line] of text.split('\n').entries()) {
-    const heading = /^\s*\[\[?\s*([\w-]+)(\.[\w.-]+)?\s*\]/.exec(line);
+    const heading = /^\s*\[\[?\s*([\w.-]+)\s*\]/.exec(line);
     const name = heading ? normalizeKey(heading[1] ?? '') : keyOfLine(line);
     if (name === undefined) continue;
-    if (name === key && (heading ? header === undefined : inside)) return index + 1;
-    if (heading?.[2] !== undefined) continue;
+    if (name.split('.')[0] === key && (heading ? header === undefined : inside)) return index + 1;
     if (heading) inside = name === header?.name && tablesSeen++ === header.index;
     // A table may also be written inline, as the value of a key.
     if (name === header?.name && (inside || !heading)) tableLine ??= index + 1;

@@ -50,6 +50,13 @@ export const COMMANDS: readonly Command[] = [
     options: { json: { type: 'boolean' } },
     load: () => import('./audit.js'),
   },
+  {
+    name: 'keys',
+    synopsis: 'keys create|list|revoke',
+    summary: 'Keys for --auth=keys: create NAME --accounts=… --scopes=… --expires=…',
+    options: { accounts: { type: 'string' }, scopes: { type: 'string' }, expires: { type: 'string' } },
+    load: () => import('./keys.js'),
+  },
 ];
 
 export function findCommand({ positionals: [name], extras }: Invocation): Command {

@@ -2,6 +2,7 @@ import type { Account } from '../../accounts/account.js';
 import { accountFromTable } from '../../accounts/config/account-table.js';
 import { ConfigFile } from '../../accounts/config/file.js';
 import { expandPath } from '../../accounts/config/path.js';
+import { signInFromTable } from '../../accounts/config/sign-in-table.js';
 import { ConfigurationError } from '../../accounts/errors.js';
 import { folderPolicyOf } from '../../accounts/folder-policy.js';
 import { Keychain } from '../../accounts/keychain.js';
@@ -81,6 +82,7 @@ async function configure({ flags, env }: Sources, createsFile: boolean): Promise
     stateDirectory: stateDirectory(values.state, env),
     ...declareServers(servers, inputs.defaultServer, values.allowPlaintext),
     config: path,
+    oauth: signInFromTable(top.table('oauth'), env, new Keychain()),
     folderPolicy: () => file.folderPolicy(),
   };
   const fromFile = tables.map((table) =>

@@ -1,5 +1,6 @@
 // Every option, once. Parsing, `--help` and docs/configuration.md all come from this table.
 import { recipientPolicyOf, splitRecipients } from '../../accounts/recipient-policy.js';
+import { splitList } from '../../accounts/config/table.js';
 import { defaulted, listed, type Option, optional, permitting, restricting } from './option.js';
 import { parseServers, readServersFile, splitServers } from './servers.js';
 import { DEFAULT_STATE, stateLocation } from './state.js';
@@ -123,6 +124,20 @@ export const SETTINGS = {
     'Where HTTP listens; :PORT for every IPv4 interface',
   ),
   publicUrl: optional('public-url', 'URL', baseUrl, 'The URL by which HTTP clients reach this server'),
+  auth: listed(
+    'auth',
+    'LIST',
+    splitList,
+    (entries) => entries.filter(Boolean).map(oneOf('keys', 'oauth')),
+    'What opens the configured mailboxes over HTTP: keys, oauth or both',
+  ),
+  maxRequestsPerMinute: defaulted(
+    'max-requests-per-minute',
+    'N',
+    count,
+    '300',
+    'Requests that one key or OAuth login may make in a minute',
+  ),
   mcpAuthHeader: optional(
     'mcp-auth-header',
     'NAME',

@@ -30,7 +30,7 @@ function expected(what: string): never {
   throw new ConfigurationError(`expected ${what}`);
 }
 
-export function oneOf<const Choice extends string>(...choices: Choice[]): Parser<Choice> {
+export function oneOf<const Choice extends string>(...choices: Choice[]): (text: string) => Choice {
   return (text) => choices.find((choice) => choice === text.toLowerCase()) ?? expected(choices.join(' or '));
 }
 

@@ -4,6 +4,7 @@ import { LEDGER } from './003-ledger.js';
 import { JOURNAL } from './004-journal.js';
 import { KEYS } from './005-keys.js';
 import { APPROVALS } from './006-approvals.js';
+import { OAUTH } from './007-oauth.js';
 
 /** A migration's place here is its version. One that has been released is never changed. */
 export const MIGRATIONS: readonly (readonly string[])[] = [
@@ -13,4 +14,5 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
   JOURNAL,
   KEYS,
   APPROVALS,
+  OAUTH,
 ];

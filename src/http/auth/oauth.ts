@@ -1,0 +1,74 @@
+import type { RequestListener } from 'node:http';
+import type { Account } from '../../accounts/account.js';
+import type { SignInSettings } from '../../accounts/config/sign-in-table.js';
+import { ConfigurationError, SecretError } from '../../accounts/errors.js';
+import { scopesInUse } from '../../accounts/scopes.js';
+import type { Runtime } from '../../mcp/runtime.js';
+import { Clients } from '../../store/oauth/clients.js';
+import { Grants } from '../../store/oauth/grants.js';
+import { signingKey } from '../../store/oauth/signing-key.js';
+import { refusalOf } from '../exchange.js';
+import { Consent, type Site } from './consent.js';
+import { GitHub } from './github.js';
+import type { Registration } from './issuer.js';
+import { OpenIdIssuer } from './openid.js';
+import { PATHS } from './paths.js';
+import { checkLogins, People } from './people.js';
+import { createProvider } from './provider.js';
+import { createRouter } from './router.js';
+import { SignIn } from './sign-in.js';
+import { Signer } from './signer.js';
+import { Tokens } from './tokens.js';
+
+/** This service as an OAuth authorization server. */
+export interface OAuth {
+  readonly origin: string;
+  readonly router: RequestListener;
+  readonly consent: Consent;
+  readonly signIn: SignIn;
+  readonly tokens: Tokens;
+}
+
+/** Refuses a configuration that could not work. `origin` is where clients reach this server. */
+export async function startOAuth(
+  runtime: Runtime,
+  accounts: readonly Account[],
+  origin: string,
+): Promise<OAuth> {
+  const { settings, log } = runtime;
+  const { oauth, ca, timeout } = settings;
+  if (!oauth) throw new ConfigurationError(`--auth=oauth needs an [oauth] table in ${settings.config}`);
+  checkLogins(oauth.logins, accounts);
+  // The router puts its endpoints at the root, and OAuth 2.1 §1.5 allows clear text only on loopback.
+  if (!/^(https:\/\/[^/]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)$/.test(origin)) {
+    throw new ConfigurationError('--auth=oauth needs a --public-url with https and no path');
+  }
+  const registration: Registration = {
+    url: oauth.url,
+    clientId: oauth.clientId,
+    clientSecret: await clientSecretOf(oauth),
+    callbackUrl: origin + PATHS.callback,
+    web: { ca, timeout },
+  };
+  const site: Site = { issuer: `${origin}/`, resource: `${origin}/mcp`, scopes: scopesInUse(settings) };
+  const { database } = await runtime.store();
+  const signer = await Signer.create(await signingKey(database), site.issuer, site.resource);
+  const issuer = oauth.kind === 'github' ? new GitHub(registration) : new OpenIdIssuer(registration);
+  const people = new People(oauth, accounts, database);
+  const signIn = new SignIn(issuer, registration, people, database);
+  const grants = new Grants(database);
+  const consent = new Consent(site, signIn, signer, grants);
+  const tokens = new Tokens(site.resource, grants, people, signer, log);
+  const provider = createProvider(new Clients(database), consent, tokens, (error) => refusalOf(error, log));
+  return { origin, router: createRouter(site, provider), consent, signIn, tokens };
+}
+
+function clientSecretOf({ clientSecret }: SignInSettings): Promise<string> {
+  return clientSecret().catch((error: unknown) => {
+    if (!(error instanceof SecretError)) throw error;
+    throw new ConfigurationError(
+      `[oauth] has no client secret (${[error.reason, error.detail].filter(Boolean).join(': ')}). ` +
+        'Give it by client_secret_env, client_secret_command or the keychain',
+    );
+  });
+}

@@ -1,0 +1,11 @@
+/** The SDK's router fixes all but the last two. */
+export const PATHS = {
+  resourceMetadata: '/.well-known/oauth-protected-resource/mcp',
+  serverMetadata: '/.well-known/oauth-authorization-server',
+  register: '/register',
+  authorize: '/authorize',
+  token: '/token',
+  revoke: '/revoke',
+  consent: '/auth/consent',
+  callback: '/auth/callback',
+} as const;

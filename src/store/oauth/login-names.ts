@@ -1,0 +1,25 @@
+import type { Database } from '../database.js';
+
+/** Who first signed in under each allowed name. Names can be given up and taken by strangers; subjects cannot. */
+export class LoginNames {
+  constructor(
+    private readonly database: Database,
+    private readonly issuer: string,
+  ) {}
+
+  /** Does nothing if the name is already someone's. */
+  async pin(name: string, subject: string): Promise<void> {
+    await this.database.run(
+      'INSERT INTO login_names (issuer, name, subject) VALUES (?, ?, ?) ON CONFLICT (issuer, name) DO NOTHING',
+      [this.issuer, name, subject],
+    );
+  }
+
+  async namesOf(subject: string): Promise<string[]> {
+    const rows = await this.database.query<{ name: string }>(
+      'SELECT name FROM login_names WHERE issuer = ? AND subject = ?',
+      [this.issuer, subject],
+    );
+    return rows.map(({ name }) => name);
+  }
+}
