@@ -158,7 +158,10 @@ function reasonOf(error: unknown): string {
   if (error instanceof DatabaseError && error.code?.startsWith('22')) {
     return `a value was refused (SQLSTATE ${error.code})`;
   }
-  return error instanceof Error ? error.message : String(error);
+  const message = error instanceof Error ? error.message : String(error);
+  return message.includes('client password must be')
+    ? 'the server asks for a password; give it in the URL or in PGPASSWORD'
+    : message;
 }
 
 function unavailable(location: PostgresLocation, reason: string): StoreError {

@@ -48,7 +48,7 @@ function journal() {
 }
 
 /** Ways to call a server, over loopback even if it listens on every interface. */
-function calling(t, listening) {
+export function calling(t, listening) {
   const url = listening.replace('//0.0.0.0:', '//127.0.0.1:');
   /** A request whose body the test writes. `answer` gives `{ status, headers, text }`. */
   const begin = ({ method = 'POST', path = '/mcp', headers, agent = false } = {}) => {

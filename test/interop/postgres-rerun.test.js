@@ -1,0 +1,5 @@
+// Test files that need only the fakes, run again with their state in PostgreSQL.
+import { keepStateInPostgres } from './servers/postgres.js';
+
+keepStateInPostgres();
+await Promise.all([import('../outbox/processes.test.js'), import('../tools/bulk-requests.test.js')]);
