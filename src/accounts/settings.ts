@@ -30,6 +30,7 @@ export interface Settings {
   readonly allowAnonymous: boolean;
   readonly allowBulk: boolean;
   readonly metrics: boolean;
+  readonly index: boolean;
 
   readonly maxResults: number;
   readonly maxBodyChars: number;

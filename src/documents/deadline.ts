@@ -7,12 +7,14 @@ function cpuMilliseconds(): number {
 
 /** The processor time at which reading must stop. */
 export class Deadline {
-  /** Shared memory: a Deadline that another thread makes from this is the same deadline. */
+  /** The time, and the latest that it can become. A Deadline that another thread makes from this is the same one. */
   readonly shared: Int32Array;
 
   constructor(shared?: Int32Array) {
-    this.shared = shared ?? new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-    if (!shared) Atomics.store(this.shared, 0, cpuMilliseconds() + READING_CPU_MS);
+    this.shared = shared ?? new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
+    if (shared) return;
+    const now = cpuMilliseconds();
+    this.shared.set([now + READING_CPU_MS, now + MAX_READING_CPU_MS]);
   }
 
   get passed(): boolean {
@@ -29,7 +31,7 @@ export class Deadline {
     const extended = Math.min(
       current + CPU_MS_PER_PAGE,
       cpuMilliseconds() + READING_CPU_MS,
-      MAX_READING_CPU_MS,
+      Atomics.load(this.shared, 1),
     );
     Atomics.store(this.shared, 0, Math.max(current, extended));
   }

@@ -97,6 +97,13 @@ export function detectKind({ type, filename = '', bytes }: Attachment): Detected
   return { kind: 'binary', type: TEXTUAL_TYPE.test(label) ? UNKNOWN : label };
 }
 
+/** Whether its label or name makes a file out to be a document. That can be told without fetching it. */
+export function claimsToBeDocument({ type, filename = '' }: Omit<Attachment, 'bytes'>): boolean {
+  return [type, typeOfName(filename)].some(
+    (claim) => claim === PDF || ZIPPED_DOCUMENT_TYPE.test(claim) || LEGACY_OFFICE_TYPE.test(claim),
+  );
+}
+
 function typeOfName(filename: string): string {
   const extension = /\.(\w{1,8})$/.exec(filename.trim().toLowerCase())?.[1] ?? '';
   return Object.entries(EXTENSIONS).find(([, list]) => list.split(' ').includes(extension))?.[0] ?? UNKNOWN;

@@ -1,7 +1,7 @@
 // The way in for documents and calendars. Their parsers are loaded only in the child process.
 import { DocumentError } from './errors.js';
 import { MAX_CALENDAR_CHARS, MAX_DOCUMENT_BYTES } from './limits.js';
-import { runInChild } from './sandbox/parent.js';
+import { runEachInChild, runInChild } from './sandbox/parent.js';
 import type { Calendar, DocumentText, ReadOptions } from './types.js';
 
 /** Reads a PDF, Office or OpenDocument file. Rejects with a DocumentError, or with the signal's reason. */
@@ -11,6 +11,15 @@ export async function readDocument(
 ): Promise<DocumentText> {
   if (bytes.length > MAX_DOCUMENT_BYTES) throw new DocumentError('oversized', 'file');
   return runInChild<DocumentText>({ kind: 'document', bytes, timezone }, signal);
+}
+
+/** Reads many files, of at most `MAX_DOCUMENT_BYTES` each, without the cost of a process for each. */
+export function readDocuments(
+  files: readonly Uint8Array[],
+  { signal, timezone }: ReadOptions,
+): Promise<(DocumentText | DocumentError)[]> {
+  const jobs = files.map((bytes) => ({ kind: 'document', bytes, timezone }) as const);
+  return runEachInChild<DocumentText>(jobs, signal);
 }
 
 /** Reads iCalendar text. It has the limits of a document, since a time zone's rules can be made endless. */

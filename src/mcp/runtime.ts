@@ -1,15 +1,20 @@
+import type { Account } from '../accounts/account.js';
 import type { Settings } from '../accounts/settings.js';
+import type { Indexes } from '../mailbox/index/indexes.js';
+import type { MailboxIndex } from '../mailbox/index/mailbox-index.js';
 import type { Mailbox } from '../mailbox/mailbox.js';
 import { Mailboxes } from '../mailbox/mailboxes.js';
+import { StoreError } from '../store/errors.js';
 import { Store, type MailboxState } from '../store/store.js';
 import type { Caller } from './caller.js';
-import { logToStderr, type Log } from './log.js';
+import { describeFault, logToStderr, type Log } from './log.js';
 
 /** What one process keeps for all its callers. */
 export class Runtime {
   readonly mailboxes: Mailboxes;
   readonly #logs: Log[];
   #store: Promise<Store> | undefined;
+  #indexes: Promise<Indexes | undefined> | undefined;
 
   constructor(
     readonly settings: Settings,
@@ -45,7 +50,28 @@ export class Runtime {
     return (await this.store()).stateOf({ host, port, login }, caller.id);
   }
 
+  /** Undefined without `--index`, and where SQLite does not load: mail can be read without an index. */
+  indexes(): Promise<Indexes | undefined> {
+    if (!this.settings.index) return Promise.resolve(undefined);
+    const report = (error: unknown, account?: Account): void => {
+      const cause = error instanceof StoreError ? { message: error.message } : describeFault(error);
+      this.log('index-failure', { account: account?.label, ...cause });
+    };
+    return (this.#indexes ??= import('../mailbox/index/indexes.js').then(
+      ({ Indexes }) => new Indexes(this.mailboxes, report),
+      (error: unknown) => {
+        report(error);
+        return undefined;
+      },
+    ));
+  }
+
+  async indexOf({ account }: Mailbox): Promise<MailboxIndex | undefined> {
+    return (await this.indexes())?.of(account);
+  }
+
   async close(): Promise<void> {
+    await (await this.#indexes)?.close();
     await this.mailboxes.close();
     const store = await this.#store?.catch(() => undefined);
     await store?.close();

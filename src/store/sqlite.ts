@@ -29,7 +29,7 @@ export async function openSqlite(directory: string): Promise<Database> {
 }
 
 /** SQLite gives its WAL and shared-memory files the mode of the database. */
-function createPrivately(file: string): void {
+export function createPrivately(file: string): void {
   try {
     // An existing file is left unopened: closing any descriptor of it would drop this process's locks on it.
     writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
@@ -117,6 +117,6 @@ function unavailable(path: string, reason: string): StoreError {
   return new StoreError({ kind: 'unavailable', detail: `${path}: ${reason}` });
 }
 
-function codeOf(error: unknown): string {
+export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
 }

@@ -158,7 +158,7 @@ function cpuMilliseconds(pid) {
 
 test('a busy child dies as soon as its channel closes, as it does when the parent dies', LINUX, async () => {
   const child = fork(new URL(import.meta.resolve('#dist/documents/sandbox/child.js')), { execArgv: [] });
-  child.send({ kind: 'calendar', text: ENDLESS_CALENDAR, ...UTC });
+  child.send([{ kind: 'calendar', text: ENDLESS_CALENDAR, ...UTC }]);
   let spent = 0;
   while (child.signalCode === null) {
     spent = cpuMilliseconds(child.pid);

@@ -57,6 +57,12 @@ export const COMMANDS: readonly Command[] = [
     options: { accounts: { type: 'string' }, scopes: { type: 'string' }, expires: { type: 'string' } },
     load: () => import('./keys.js'),
   },
+  {
+    name: 'index',
+    synopsis: 'index build|status|drop [ACCOUNT]',
+    summary: 'Bring the search index up to date, show what it covers, or delete it',
+    load: () => import('./search-index.js'),
+  },
 ];
 
 export function findCommand({ positionals: [name], extras }: Invocation): Command {

@@ -9,6 +9,7 @@ export async function run(invocation: Invocation): Promise<number> {
   requireServer(invocation);
   const { settings, accounts } = invocation;
   const runtime = new Runtime(settings);
+  void runtime.indexes().then((indexes) => indexes?.keep(accounts));
   try {
     if (settings.transport === 'http') {
       const { serveHttp } = await import('../../http/server.js');

@@ -206,6 +206,10 @@ export const SETTINGS = {
     '60s',
     'How long an unused connection stays open; 0 for one connection per call',
   ),
+  index: permitting(
+    'index',
+    'Keep a search index of the configured mailboxes, which puts their text on disk',
+  ),
   state: defaulted(
     'state',
     'DIR|URL',

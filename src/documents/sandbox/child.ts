@@ -3,7 +3,7 @@
 import { Worker } from 'node:worker_threads';
 import { Deadline } from '../deadline.js';
 import { MAX_HEAP_MIB, MAX_MEMORY_BYTES } from '../limits.js';
-import type { Answer } from './messages.js';
+import type { Answer, Job } from './messages.js';
 
 const WATCH_INTERVAL_MS = 20;
 const OUT_OF_MEMORY: Answer = { reason: 'oversized', detail: 'memory' };
@@ -13,8 +13,15 @@ function die(): void {
   process.kill(process.pid, 'SIGKILL');
 }
 
+let answered = 0;
+let dying = false;
+
+/** Earlier jobs may have left their mark, so only a first one is blamed. The parent tries any other again. */
 function giveUp(answer: Answer): void {
-  process.send?.(answer, die);
+  if (dying) return;
+  dying = true;
+  if (answered === 0) process.send?.(answer, die);
+  else die();
 }
 
 function watch(deadline: Deadline): void {
@@ -22,19 +29,26 @@ function watch(deadline: Deadline): void {
   else if (deadline.ignored) giveUp({ reason: 'timeout' });
 }
 
-process.once('disconnect', die);
-process.once('message', (job) => {
+function perform(worker: Worker, [job, ...later]: readonly Job[]): void {
+  if (!job) process.exit();
   const deadline = new Deadline();
-  const watcher = setInterval(watch, WATCH_INTERVAL_MS, deadline);
-  const worker = new Worker(new URL('worker.js', import.meta.url), {
-    workerData: { job, deadline: deadline.shared },
-    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MIB },
-  });
+  const watcher = setInterval(() => watch(deadline), WATCH_INTERVAL_MS);
   worker.once('message', (answer: Answer) => {
+    if (dying) return;
     clearInterval(watcher);
-    process.send?.(answer, () => process.exit());
+    answered++;
+    process.send?.(answer, () => perform(worker, later));
+  });
+  worker.postMessage({ job, deadline: deadline.shared });
+}
+
+process.once('disconnect', die);
+process.once('message', (jobs: Job[]) => {
+  const worker = new Worker(new URL('worker.js', import.meta.url), {
+    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MIB },
   });
   worker.once('error', (error: NodeJS.ErrnoException) => {
     giveUp(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? OUT_OF_MEMORY : { fault: error.code ?? error.name });
   });
+  perform(worker, jobs);
 });

@@ -1,4 +1,4 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
 import { Deadline } from '../deadline.js';
 import { DocumentError } from '../errors.js';
 import type { Answer, Job } from './messages.js';
@@ -27,5 +27,8 @@ function explain(error: unknown): Answer {
 // PDF.js leaves promises of its own rejected on damage that it goes on to repair.
 process.on('unhandledRejection', () => {});
 
-const { job, deadline } = workerData as { job: Job; deadline: Int32Array };
-parentPort?.postMessage(await perform(job, new Deadline(deadline)).then((result) => ({ result }), explain));
+parentPort?.on('message', ({ job, deadline }: { job: Job; deadline: Int32Array }) => {
+  void perform(job, new Deadline(deadline))
+    .then((result) => ({ result }), explain)
+    .then((answer) => parentPort?.postMessage(answer));
+});

@@ -73,7 +73,7 @@ export function formatNext({ shown, offset, total }: Listing, audience: Audience
 export function formatGap(gap: Gap, audience: Audience): string {
   const words = audience.words(listingWords);
   if (gap.kind === 'server-limit') return words.serverLimit;
-  if (gap.kind === 'unreadable') return words.unreadable(gap.count);
+  if ('count' in gap) return words[gap.kind](gap.count);
   const back = formatTime(gap.back, audience.settings.timezone);
   const covered =
     gap.examined < gap.candidates

@@ -5,6 +5,7 @@ import type { Context } from '../context.js';
 import { explain } from '../failures/explain.js';
 import { listingWords } from '../wording/listing.js';
 import { searchWords } from '../wording/search.js';
+import { formatDocumentSearch } from './document-search.js';
 import { cell, lines, quoted, quotedList } from './format.js';
 import {
   fenceRows,
@@ -38,6 +39,12 @@ export function renderMerged(merged: Merged, offset: number, period: Period, con
     ({ account, summary }) =>
       `${within(account)}${cell(summary.place.name)} | ${formatRow(summary, context)}`,
   );
+  const shown = new Set(rows.map(({ summary }) => summary));
+  const inDocuments = searched.flatMap(({ account, found: { place, messages, documents } }) =>
+    messages
+      .filter((summary) => shown.has(summary) && documents?.hits.includes(summary.uid))
+      .map(({ uid }) => `${uid} (${within(account)}${quoted(place.name)})`),
+  );
   return lines(
     `${words.searched(searched.length, new Set(searched.map(({ account }) => account)).size)}: ${formatCount(listing, true, context)}`,
     formatPeriod(period, context),
@@ -48,6 +55,11 @@ export function renderMerged(merged: Merged, offset: number, period: Period, con
         .map((gap) => `${within(account)}${quoted(found.place.name)}: ${formatGap(gap, context)}`),
     ),
     searched.some(({ found }) => found.wholeWords) && context.words(searchWords).wholeWords,
+    formatDocumentSearch(
+      searched.map(({ found }) => found),
+      inDocuments,
+      context,
+    ),
     rows.length > 0 && fenceRows(table, context, words.whereColumn),
     [...places].join(', '),
     formatNext(listing, context),

@@ -27,6 +27,8 @@ export const listingWords = catalogue(
       `Arrived ${[since && `on or after ${since}`, before && `before ${before}`].filter(Boolean).join(' and ')} (${zone}).`,
     serverLimit: 'The server searched only part of this folder, so older mail may be missing.',
     unreadable: (count: number) => `${counted(count, 'message')} could not be examined in full.`,
+    unindexed: (count: number) =>
+      `NOT searched: ${counted(count, 'message')} that the index does not cover, since the server ran out of time.`,
     why: {
       attachments: 'IMAP cannot search for attachments, so they were checked here.',
       'local-headers': 'The server could not be relied on for this search, so headers were matched here.',
@@ -83,6 +85,8 @@ export const listingWords = catalogue(
       `Получены ${[since && `не раньше ${since}`, before && `до ${before}`].filter(Boolean).join(' и ')} (${zone}).`,
     serverLimit: 'Сервер искал только в части этой папки, поэтому старых писем может не хватать.',
     unreadable: (count) => `Писем, которые не удалось проверить полностью: ${count}.`,
+    unindexed: (count) =>
+      `НЕ просмотрено писем, не охваченных индексом: ${count}. Серверу не хватило времени.`,
     why: {
       attachments: 'IMAP не умеет искать по вложениям, поэтому они проверены здесь.',
       'local-headers': 'В этом поиске на сервер нельзя положиться, поэтому заголовки проверены здесь.',

@@ -1,10 +1,12 @@
-import { MailboxError } from '../../errors.js';
+import { isProblem, MailboxError } from '../../errors.js';
 import { isAggregate, type MailFolder } from '../../folders/roles.js';
+import type { MailboxIndex } from '../../index/mailbox-index.js';
 import type { Mailbox } from '../../mailbox.js';
 import type { Session } from '../../session.js';
 import { identityOf, newestFirst, type Summary } from '../summary.js';
 import { readsBodies, type Filters } from './filters.js';
-import { isLowerBound, searchFolder, type Found, type SearchRequest } from './folder.js';
+import { isLowerBound, type Found, type SearchRequest } from './folder.js';
+import { searchWithIndex } from './indexed.js';
 import { concernsOneFolder } from './server.js';
 
 /** Each folder must give this many rows for the merge, so paging across folders ends here. */
@@ -40,6 +42,7 @@ export async function searchEverywhere(
   mailboxes: readonly Mailbox[],
   folder: string,
   { filters, offset, limit }: { readonly filters: Filters; readonly offset: number; readonly limit: number },
+  indexOf: (mailbox: Mailbox) => Promise<MailboxIndex | undefined>,
 ): Promise<Merged> {
   const results = await Promise.all(
     mailboxes.map(async (mailbox) => {
@@ -49,7 +52,7 @@ export async function searchEverywhere(
         limit: offset + limit,
         bodyTimeout: mailbox.settings.bodySearchTimeout,
       };
-      const harvest = await searchMailbox(mailbox, folder, request);
+      const harvest = await searchMailbox(mailbox, folder, request, await indexOf(mailbox));
       return { account: mailbox.account.label, ...harvest, ...withoutCopies(harvest) };
     }),
   );
@@ -68,7 +71,12 @@ export async function searchEverywhere(
   };
 }
 
-async function searchMailbox(mailbox: Mailbox, wanted: string, request: SearchRequest): Promise<Harvest> {
+async function searchMailbox(
+  mailbox: Mailbox,
+  wanted: string,
+  request: SearchRequest,
+  index: MailboxIndex | undefined,
+): Promise<Harvest> {
   const account = mailbox.account.label;
   const harvest: Harvest = { found: [], failures: [], labels: false };
   const deadline = Date.now() + request.bodyTimeout;
@@ -77,16 +85,17 @@ async function searchMailbox(mailbox: Mailbox, wanted: string, request: SearchRe
   const searchNext = async (session: Session, folder: MailFolder): Promise<void> => {
     // The time allowed for searching bodies is for the whole mailbox, not for each of its folders.
     const bodyTimeout = deadline - Date.now();
-    if (readsBodies(request.filters) && bodyTimeout <= 0) {
+    if (!index && readsBodies(request.filters) && bodyTimeout <= 0) {
       throw new MailboxError({ kind: 'body-search-timeout' });
     }
     try {
       const view = await session.open(folder);
       harvest.labels = view.isGmail;
       const isRedundant = wanted === EVERY && folder.role === 'all' && !view.isGmail;
-      if (!isRedundant) harvest.found.push(await searchFolder(view, { ...request, bodyTimeout }));
+      if (!isRedundant) harvest.found.push(await searchWithIndex(view, { ...request, bodyTimeout }, index));
     } catch (error) {
-      if (!concernsOneFolder(error)) throw error;
+      // With an index, the other folders may need no time on the server.
+      if (!concernsOneFolder(error) && !(index && isProblem(error, 'body-search-timeout'))) throw error;
       harvest.failures.push({ account, folders: [folder.name], error });
     }
   };

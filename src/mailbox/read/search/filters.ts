@@ -1,5 +1,5 @@
 import type { Address } from '../../../mime/types.js';
-import type { SearchCriteria } from '../../../protocol/imap/index.js';
+import type { SearchCriteria, UidSet } from '../../../protocol/imap/index.js';
 import type { Period } from '../dates.js';
 import type { Summary } from '../summary.js';
 import { widen } from './arrival.js';
@@ -22,6 +22,7 @@ export interface Filters extends TextFilters, Period {
   readonly unread?: boolean;
   readonly flagged?: boolean;
   readonly hasAttachment?: boolean;
+  readonly uids?: UidSet;
 }
 
 const TEXT_KEYS = ['from', 'to', 'subject', 'bodyText', 'query', 'listId', 'messageId'] as const;
@@ -42,10 +43,14 @@ export function narrowsByHeader({ from, to, subject, listId, messageId }: TextFi
   return (from ?? to ?? subject ?? listId ?? messageId) !== undefined;
 }
 
+export function asksFlags({ unread, flagged }: Filters): boolean {
+  return (unread ?? flagged) !== undefined;
+}
+
 /** The criteria that every server gets right. */
 export function plainCriteria(filters: Filters): SearchCriteria {
   const seen = filters.unread === undefined ? undefined : !filters.unread;
-  return { ...widen(filters), seen, flagged: filters.flagged };
+  return { ...widen(filters), seen, flagged: filters.flagged, uids: filters.uids };
 }
 
 export function allCriteria(filters: Filters): SearchCriteria {
@@ -85,7 +90,7 @@ export function passes({ envelope, headers }: Summary, filters: TextFilters, bod
   );
 }
 
-function written(addresses: readonly Address[]): string {
+export function written(addresses: readonly Address[]): string {
   return addresses.map(({ name, address }) => `${name} <${address}>`).join(', ');
 }
 

@@ -23,7 +23,7 @@ export interface SearchRequest {
 /** Why a count may be too low. */
 export type Gap =
   | { readonly kind: 'server-limit' }
-  | { readonly kind: 'unreadable'; readonly count: number }
+  | { readonly kind: 'unreadable' | 'unindexed'; readonly count: number }
   | {
       readonly kind: 'attachments' | 'local-headers' | 'local-bodies';
       readonly examined: number;
@@ -40,6 +40,15 @@ export interface Found {
   readonly gaps: readonly Gap[];
   /** The server is reported to match whole words, where others match substrings. */
   readonly wholeWords?: boolean;
+  /** Present where bodies were searched and there is an index, which also holds attached documents. */
+  readonly documents?: DocumentSearch;
+}
+
+export interface DocumentSearch {
+  /** The UIDs on the page that match only through an attached document. */
+  readonly hits: readonly number[];
+  /** How many messages may have a document that was not searched, or the reason why none was. */
+  readonly unsearched: number | 'short-term';
 }
 
 /** Searches on the server, and here over a bounded window where the server refuses or cannot be believed. */

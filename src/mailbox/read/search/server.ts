@@ -26,6 +26,13 @@ export async function plainMatches(folder: FolderView, filters: Filters): Promis
   return trim(folder, matches, filters);
 }
 
+/** The same and a little more, in no order, for a caller that knows when each message arrived. */
+export async function roughMatches(folder: FolderView, filters: Filters): Promise<Matches> {
+  const matches = await folder.search(plainCriteria(filters));
+  if (matches.uids.length === 0) await checkSearchWorks(folder);
+  return matches;
+}
+
 /** Strato has answered every search of a full folder with no results. */
 async function checkSearchWorks(folder: FolderView): Promise<void> {
   if (folder.exists === 0 || folder.traits.provenSearches.has('all')) return;
@@ -63,6 +70,7 @@ export async function textMatches(
 
 /** No capability shows a full-text index, and a probe would cost as much as the search, so the search is timed. */
 async function searchBodies(folder: FolderView, filters: Filters, timeout: number): Promise<Matches> {
+  if (timeout <= 0) throw new MailboxError({ kind: 'body-search-timeout' });
   try {
     const matches = await folder.searchSorted(allCriteria(filters), timeout);
     const isNarrowed = Object.values(filters).filter((value) => value !== undefined).length > 1;

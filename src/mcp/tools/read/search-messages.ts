@@ -1,6 +1,7 @@
 import { EVERY, MAX_MERGED_ROWS, searchEverywhere } from '../../../mailbox/read/search/everywhere.js';
-import { searchFolder } from '../../../mailbox/read/search/folder.js';
+import { searchWithIndex } from '../../../mailbox/read/search/indexed.js';
 import { ToolError, type Audience } from '../../context.js';
+import { formatDocumentSearch } from '../../render/document-search.js';
 import { lines } from '../../render/format.js';
 import { renderFound } from '../../render/listing.js';
 import { renderMerged } from '../../render/merged.js';
@@ -13,10 +14,13 @@ import { FILTER_ARGUMENTS, filtersOf } from '../search-filters.js';
 const BODY_SEARCH = {
   unknown: 'body_text and query look inside messages, which can be slow.',
   fast: 'body_text and query look inside messages, and were fast on this server (ищет и по содержимому).',
+  indexed: 'body_text and query use a local index of bodies and attached documents (ищет и по содержимому).',
   slow: 'Message content is not indexed on this server, so body_text and query will be slow: narrow them with since or from (не проиндексирован, будет медленным).',
 };
 
 function bodySearchVerdict({ caller, runtime }: Audience): string {
+  const isIndexed = runtime.settings.index && caller.accounts.every(({ origin }) => origin === 'configured');
+  if (isIndexed) return BODY_SEARCH.indexed;
   const speeds = caller.accounts.map((account) => runtime.mailboxes.traitsOf(account).bodySearch);
   const slow = caller.accounts.filter((_, index) => speeds[index] === 'slow').map(({ label }) => label);
   if (slow.length === 0) return speeds.includes('fast') ? BODY_SEARCH.fast : BODY_SEARCH.unknown;
@@ -42,12 +46,15 @@ export const searchMessages: Tool = defineTool({
     const name = folderOf(input);
     if (name !== EVERY && input.account !== EVERY) {
       const bodyTimeout = context.settings.bodySearchTimeout;
-      const found = await context
-        .mailbox(input.account)
-        .read(async (session) => searchFolder(await session.open(name), { ...request, bodyTimeout }));
+      const mailbox = context.mailbox(input.account);
+      const index = await context.runtime.indexOf(mailbox);
+      const found = await mailbox.read(async (session) =>
+        searchWithIndex(await session.open(name), { ...request, bodyTimeout }, index),
+      );
       return lines(
         renderFound(found, request.offset, true, context, request.filters),
         found.wholeWords && context.words(searchWords).wholeWords,
+        formatDocumentSearch([found], found.documents?.hits.map(String) ?? [], context),
       );
     }
 
@@ -59,6 +66,7 @@ export const searchMessages: Tool = defineTool({
       labels.map((label) => context.mailbox(label)),
       name,
       request,
+      (mailbox) => context.runtime.indexOf(mailbox),
     );
     return {
       text: renderMerged(merged, request.offset, request.filters, context),

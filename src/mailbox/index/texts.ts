@@ -1,0 +1,77 @@
+// Fetches what the index keeps of messages, other than their documents.
+import type { Envelope, Part } from '../../mime/types.js';
+import { CommandError } from '../../protocol/errors.js';
+import { isProblem } from '../errors.js';
+import { contentOf, PartReader } from '../read/content/content.js';
+import type { SectionLoader } from '../read/content/sections.js';
+import { written } from '../read/search/filters.js';
+import { hasAttachment, type Summary } from '../read/summary.js';
+import { linksOf, THREAD_FIELDS } from '../read/thread/conversation.js';
+import { MAX_HEADER_CHARS, MAX_MESSAGE_BYTES, MAX_PART_BYTES } from './limits.js';
+import { inventoryOf, sizeOf, soundStructure, withinLimits } from './parts.js';
+import type { Fetched } from './writer/messages.js';
+
+export const INDEXED_FIELDS = [...THREAD_FIELDS, 'List-Id'];
+
+/** Most parts are asked for with this one length, so that one command fetches hundreds. */
+const SMALL_PART_BYTES = 64 * 1024;
+
+const weigh = (part: Part): number => Math.min(sizeOf(part), MAX_PART_BYTES);
+const textParts = (texts: readonly Part[]): Part[] => withinLimits(texts, weigh, MAX_MESSAGE_BYTES);
+
+/** About how much `fetchText` will fetch. */
+export function textBytes(summary: Summary): number {
+  const structure = soundStructure(summary);
+  if (!structure) return MAX_PART_BYTES;
+  return textParts(inventoryOf(structure).texts).reduce((sum, part) => sum + weigh(part), 0);
+}
+
+/** The server keeps this one message back, and may give it another time. */
+export function isWithheld(error: unknown): boolean {
+  return error instanceof CommandError || isProblem(error, 'content-withheld');
+}
+
+/** Undefined for a message that is left to the server's own search. */
+export async function fetchText(loader: SectionLoader, summary: Summary): Promise<Fetched | undefined> {
+  const { uid, envelope, arrived } = summary;
+  if (!envelope || !arrived) return undefined;
+  const headers = {
+    sender: [written(envelope.from)],
+    recipients: [written(envelope.to), written(envelope.cc)],
+    subject: [envelope.subject],
+    list_id: summary.headers?.all('list-id') ?? [],
+    message_id: [envelope.messageId ?? ''],
+  };
+  if (Object.values(headers).join().length > MAX_HEADER_CHARS) return undefined;
+
+  try {
+    const { structure, load, incomplete } = await contentOf(loader, summary, MAX_PART_BYTES);
+    const { texts, documents, enclosed, hasOpaqueText } = inventoryOf(structure);
+    const parts = await Promise.all(
+      textParts(texts).map(async (part) => {
+        const { type, parameters, encoding } = part;
+        const limit = sizeOf(part) < SMALL_PART_BYTES / 2 ? SMALL_PART_BYTES : MAX_PART_BYTES;
+        const { bytes, cut } = await new PartReader(load, part).upTo(limit);
+        return { type, parameters, encoding, bytes, cut };
+      }),
+    );
+    return {
+      uid,
+      arrived: arrived.getTime(),
+      hasAttachment: hasAttachment({ ...summary, structure }),
+      hasDocuments: documents.length > 0 || incomplete,
+      cut: incomplete || hasOpaqueText || parts.length < texts.length,
+      links: linksOf(summary),
+      headers,
+      parts,
+      enclosedHeaders: enclosed.flatMap(shownHeaders),
+    };
+  } catch (error) {
+    if (isWithheld(error)) return undefined;
+    throw error;
+  }
+}
+
+function shownHeaders({ from, to, cc, subject }: Envelope): string[] {
+  return [written(from), written(to), written(cc), subject];
+}

@@ -1,0 +1,4 @@
+import { indexingScenarios } from '../scenarios/indexing/index.js';
+import { startDovecot } from './servers/dovecot.js';
+
+indexingScenarios('Dovecot', () => startDovecot());

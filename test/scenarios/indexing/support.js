@@ -1,0 +1,80 @@
+// What the scenarios for the index share.
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { docx, pdf } from '../../documents/build.js';
+import { commandLine, MAIN, scratchDirectory, spawnMcp, startMcp } from '../../support/mcp.js';
+import { run } from '../../support/run.js';
+import { rows } from '../understanding/support.js';
+
+export const uids = (answer) => rows(answer).map(([uid]) => Number(uid));
+export const day = (number) => new Date(Date.UTC(2026, 0, number, 12));
+
+export const pdfFile = (text) => ({
+  filename: 'terms.pdf',
+  type: 'application/pdf',
+  content: pdf(`BT /F 9 Tf 40 780 Td (${text}) Tj ET`),
+});
+export const docxFile = (text) => ({
+  filename: 'notes.docx',
+  type: 'application/octet-stream',
+  content: docx(`<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`),
+});
+
+/** The product on one mailbox and one state directory, in each of the ways that it can be run. */
+export function indexing(t, { server, box, args = [], state = scratchDirectory() }) {
+  const options = (more = []) => ({ server, box, args: [`--state=${state}`, '--index', ...args, ...more] });
+  const command = (...words) => {
+    const line = commandLine(options());
+    return { args: [MAIN, 'index', ...words, ...line.args], env: line.env };
+  };
+  const cli = (...words) => {
+    const { args, env } = command(...words);
+    return run(process.execPath, args, { env });
+  };
+  const root = join(state, 'index');
+  const files = () =>
+    (existsSync(root) ? readdirSync(root, { recursive: true }) : [])
+      .filter((name) => /\.db(-wal|-shm)?$/.test(name))
+      .map((name) => join(root, name));
+  return {
+    state,
+    command,
+    cli,
+    files,
+    async build() {
+      const { status, stdout, stderr } = await cli('build');
+      assert.equal(status, 0, stderr);
+      return coverage(stdout);
+    },
+    /** Uses the index and never builds it. */
+    reader: (more) => startMcp(t, options(more)),
+    /** Builds it in the background. */
+    serve: (more) => spawnMcp(t, options(more)),
+    /** The same mailbox with no index. */
+    plain: () => startMcp(t, { server, box, args }),
+    /** The index holds runs of three characters, each written without the start that it shares with the last. */
+    holdsTrace: (character) => files().some((file) => readFileSync(file).includes(character)),
+  };
+}
+
+/** The table that `index build` and `index status` print, by folder. */
+export function coverage(stdout) {
+  const cells = [...stdout.matchAll(/^(\S.*?) {2,}(\d+) +(\d+) +(\d+) +(\d+) +[\d.]+ \w+$/gm)];
+  return Object.fromEntries(
+    cells.map(([, folder, ...counts]) => {
+      const [onServer, indexed, toRead, unreadable] = counts.map(Number);
+      return [folder, { onServer, indexed, toRead, unreadable }];
+    }),
+  );
+}
+
+/** Waits for something that another process does and does not announce. */
+export async function until(holds) {
+  while (!(await holds())) await setTimeout(50);
+}
+
+/** The searches among `commands` in which the server had to match text. */
+export const textSearches = (commands) =>
+  commands.filter((line) => /\bUID (SEARCH|SORT)\b.*\b(BODY|FROM|TO|SUBJECT|HEADER)\b/i.test(line));
