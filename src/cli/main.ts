@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { ConfigurationError } from '../accounts/errors.js';
+import { codeOf, ConfigurationError } from '../accounts/errors.js';
 import { PRODUCT } from '../mailbox/product.js';
 import { COMMANDS, findCommand, usage } from './commands/index.js';
 import { helpText, hidePasswordFromProcessTitle, loadSettings } from './settings/index.js';
@@ -16,8 +16,14 @@ async function main(argv: readonly string[]): Promise<number> {
     );
     return 0;
   }
+  if (invocation.positionals.length > 0) process.stdout.on('error', ignoreClosedPipe);
   const { run } = await findCommand(invocation).load();
   return run(invocation);
+}
+
+/** A reader such as `head` may leave early, and the command still ends with its own status. */
+function ignoreClosedPipe(error: Error): void {
+  if (codeOf(error) !== 'EPIPE') throw error;
 }
 
 try {

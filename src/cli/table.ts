@@ -29,7 +29,10 @@ export function table(
   return cells.map((row) => row.map(fit).join(GAP).trimEnd()).join('\n');
 }
 
+/** The library's own cut falls too late in Cyrillic text. */
 function cut(cell: string, limit: number): string {
-  const { truncated, index } = measure(cell, { limit, ellipsis: '…' });
-  return truncated ? `${cell.slice(0, index)}…` : cell;
+  if (measure(cell).width <= limit) return cell;
+  const characters = Array.from(cell);
+  while (measure(characters.join('')).width >= limit) characters.pop();
+  return `${characters.join('')}…`;
 }

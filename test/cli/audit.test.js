@@ -80,11 +80,13 @@ test('a table aligns wide characters, and cuts its last column to the terminal',
   const rows = [
     ['已发送', 7, '会議の議事録'.repeat(5)],
     ['INBOX', 1500, 'Lunch'],
+    ['Счета', 2, 'Счёт за длинный период времени, который не кончается'],
   ];
   assert.deepEqual(table(['Folder', 'N', 'Subject'], rows, [1], 39).split('\n'), [
     'Folder     N  Subject',
     `已发送     7  ${'会議の議事録'.repeat(2)}…`,
     'INBOX   1500  Lunch',
+    'Счета      2  Счёт за длинный период в…',
   ]);
 });
 

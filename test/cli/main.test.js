@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { text as streamText } from 'node:stream/consumers';
 import { after, before, describe, it } from 'node:test';
 import { startFakeImap } from '../fakes/imap/index.js';
 import { mail } from '../support/mail.js';
@@ -21,6 +22,15 @@ describe('mail-mcp', () => {
   const connected = (args) => commandLine({ server, box: { user: LOGIN }, args });
   const finish = ({ args, env }) => run(process.execPath, [MAIN, ...args], { env });
   const call = (...args) => finish(connected(['call', ...args]));
+
+  it('ends quietly when its reader has left', async () => {
+    for (const command of [['doctor'], ['audit'], ['call', 'list_folders']]) {
+      const { args, env } = connected(command);
+      const child = spawn(process.execPath, [MAIN, ...args], { env });
+      child.stdout.destroy();
+      assert.deepEqual(await Promise.all([streamText(child.stderr), once(child, 'exit')]), ['', [0, null]]);
+    }
+  });
 
   function serve(t) {
     const { args, env } = connected(['--timeout=10m', '--idle-timeout=10m']);

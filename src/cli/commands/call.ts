@@ -21,8 +21,7 @@ export async function run(invocation: Invocation): Promise<number> {
         ? listTools(audience)
         : await callTool(tool, input, audience, { signal: stopSignal() });
     const image = answer.image ? `\n[${answer.image.type}, ${formatSize(answer.image.bytes.length)}]` : '';
-    // A reader such as `head` may leave early.
-    process.stdout.on('error', () => undefined).write(`${answer.text}${image}\n`);
+    process.stdout.write(`${answer.text}${image}\n`);
     return answer.isError ? 1 : 0;
   } finally {
     await runtime.close();
