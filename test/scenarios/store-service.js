@@ -7,13 +7,13 @@ import { Rates } from '#dist/store/rates.js';
 import { ANN, open } from '../support/state.js';
 
 /** What `make` gives for each of two stores on one database. */
-async function twice(t, make) {
+export async function twice(t, make) {
   const first = await open(t);
   return [first, await open(t, first.location)].map(({ store, state }) => make(store.database, state));
 }
 
 /** Twenty attempts at once, half by each. */
-const race = (pair, attempt) =>
+export const race = (pair, attempt) =>
   Promise.all(Array.from({ length: 20 }, (_, index) => attempt(pair[index % 2])));
 
 export function serviceScenarios() {

@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { MIGRATIONS } from '#dist/store/migrations/index.js';
 import { inTurn } from '#dist/store/turn.js';
 import { ANN, BINDING, locate, newState, open, openStore } from '../support/state.js';
+import { oauthScenarios } from './store-oauth.js';
 import { serviceScenarios } from './store-service.js';
 
 const MINUTE = 60_000;
@@ -28,6 +29,7 @@ async function race(job) {
 /** `openDatabase` is the driver, for a location from `newState`. */
 export function storeScenarios(openDatabase) {
   serviceScenarios();
+  oauthScenarios();
 
   test('an older schema is migrated and keeps its rows; a newer one is refused', async (t) => {
     const location = newState();

@@ -14,6 +14,7 @@ import { stringify } from 'smol-toml';
 import { localCertificate } from '../fakes/certificate.js';
 import { rpc, startHttp } from './http.js';
 import { driving, scratchDirectory } from './mcp.js';
+import { newState } from './state.js';
 
 /** Nothing listens there: a `Browser` stops when it is sent to it. */
 export const APP = 'http://127.0.0.1:1/back';
@@ -24,7 +25,7 @@ export const bearer = (token) => ({ authorization: `Bearer ${token}` });
  * Options for `startHttp`: `accounts` maps labels to IMAP logins, `site` is a login site, and `oauth` is laid over
  * the [oauth] table. Pass the same `state` to start again, or as a replica.
  */
-export function serviceOptions({ accounts, site, oauth, state = scratchDirectory(), args = [], ...options }) {
+export function serviceOptions({ accounts, site, oauth, state = newState(), args = [], ...options }) {
   const config = join(scratchDirectory(), 'config.toml');
   const account = Object.entries(accounts).map(([label, login]) => ({
     label,

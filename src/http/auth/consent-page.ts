@@ -53,7 +53,8 @@ export function consentPage({ clientName, redirectUri, scopes, issuerName, reque
 function destination(url: URL): Content {
   if (isOnDevice(url)) return html`<strong>a program on this device</strong> (${url.host})`;
   if (url.protocol === 'https:') return html`<strong>${url.host}</strong>`;
-  return html`<strong>the app on this device that opens <code>${url.protocol}</code> links</strong>`;
+  // In full, since a browser has a scheme of its own too, and that leads to any site.
+  return html`<strong>the app that opens <code>${url.href}</code></strong>`;
 }
 
 function choice(scope: AccessScope): Content {

@@ -1,6 +1,7 @@
 import type { Objection } from '../../mailbox/filters/errors.js';
 import type { Audience } from '../context.js';
 import { filterProblemWords } from '../wording/filter-problems.js';
+import { gatingWords } from '../wording/gating.js';
 import { lines, quoted, quotedList } from './format.js';
 import { cleanLine } from './untrusted.js';
 
@@ -20,6 +21,12 @@ export function renderObjection(objection: Objection, audience: Audience): strin
       return `folder_blocked: ${words.targetUnknown(objection.line)}`;
     case 'sends': {
       const { commands } = objection;
+      if (!audience.caller.holds('send')) {
+        const names = new Set(
+          commands.slice(0, LISTED_COMMANDS).map(({ command }) => cleanLine(command, 40)),
+        );
+        return `recipient_not_allowed: ${audience.words(gatingWords).needsScope([...names].join(', '), 'send')}`;
+      }
       const listed = commands
         .slice(0, LISTED_COMMANDS)
         .map(({ line, command, reason, refusedAddresses }) =>

@@ -14,6 +14,7 @@ import { renderPreview } from '../../render/bulk-preview.js';
 import { renderApplied } from '../../render/bulk-results.js';
 import { defineTool, type Tool } from '../../tool.js';
 import { bulkProblemWords } from '../../wording/bulk-problems.js';
+import { gatingWords } from '../../wording/gating.js';
 import { folder, folderOf, uid, uidvalidity } from '../common.js';
 import { FILTER_ARGUMENTS, filtersOf } from '../search-filters.js';
 import { NEEDS_BULK, reasonOf } from './common.js';
@@ -103,5 +104,7 @@ async function operationOf(input: Input, mailbox: Mailbox, context: Context): Pr
   if (action !== 'sieve') return { action };
   if (script !== undefined && name === undefined) return { action, script: compileScript(script) };
   if (script !== undefined || name === undefined) throw new ToolError(words.needsOneScript);
+  if (!context.caller.holds('sieve'))
+    throw new ToolError(context.words(gatingWords).needsScope('script_name', 'sieve'));
   return { action, script: compileScript((await fetchScript(mailbox, name)).text) };
 }
