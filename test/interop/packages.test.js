@@ -91,14 +91,16 @@ test('the tarball serves mail, and its libraries type-check and run', async (t) 
   assert.equal(await succeed(process.execPath, ['script.js'], { cwd: project }), 'Счёт\n');
 });
 
-test('a global installation from a git URL builds itself and serves mail', async (t) => {
-  const prefix = scratchDirectory();
+// Not with --global: npm hands that flag to the install that prepares the clone, and the two race for one directory.
+test('an installation from a git URL builds itself and serves mail', async (t) => {
+  const project = scratchDirectory();
   const head = (await succeed('git', ['rev-parse', 'HEAD'])).trim();
-  const url = `git+${pathToFileURL('.').href}#${head}`;
-  await succeed('npm', ['install', ...QUIET, '--global', '--install-links', `--prefix=${prefix}`, url], {
-    cwd: prefix,
+  writeFileSync(join(project, 'package.json'), '{}');
+  await succeed('npm', ['install', ...QUIET, `git+${pathToFileURL('.').href}#${head}`], { cwd: project });
+  await readsMail(t, {
+    command: join(project, 'node_modules/.bin/mail-mcp'),
+    ...commandLine({ server, box }),
   });
-  await readsMail(t, { command: join(prefix, 'bin/mail-mcp'), ...commandLine({ server, box }) });
 });
 
 test('the desktop bundle serves mail when started as its manifest says', async (t) => {
