@@ -1,5 +1,6 @@
 import type { PostgresLocation } from '../store/postgres-location.js';
 import type { Profile } from './account.js';
+import type { MatrixSettings } from './config/matrix-table.js';
 import type { SignInSettings } from './config/sign-in-table.js';
 import type { FolderPolicy } from './folder-policy.js';
 import type { RecipientPolicy } from './recipient-policy.js';
@@ -20,6 +21,8 @@ export interface Settings {
   readonly auth: readonly ('keys' | 'oauth')[];
   /** The file's `[oauth]` table. */
   readonly oauth?: SignInSettings;
+  /** The file's `[matrix]` table. */
+  readonly matrix?: MatrixSettings;
   readonly maxRequestsPerMinute: number;
 
   readonly readOnly: boolean;

@@ -16,3 +16,9 @@ export function accountNamed(name: string, accounts: readonly Account[]): Accoun
   const labels = accounts.map(({ label }) => label).join(', ') || 'none';
   throw new ConfigurationError(`No account has that label or address (configured: ${labels})`);
 }
+
+export function accountsNamed(names: readonly string[], accounts: readonly Account[]): Account[] {
+  if (names.length > 0) return [...new Set(names.map((name) => accountNamed(name, accounts)))];
+  const labels = accounts.map(({ label }) => label).join(', ') || 'none';
+  throw new ConfigurationError(`name the mailboxes. The configured ones are: ${labels}`);
+}

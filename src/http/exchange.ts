@@ -4,6 +4,7 @@ import { describeFault, type Log } from '../mcp/log.js';
 import type { Runtime } from '../mcp/runtime.js';
 import { StoreError } from '../store/errors.js';
 import type { OAuth } from './auth/oauth.js';
+import type { Begin } from './auth/sign-in.js';
 import type { BodyBudget } from './body-budget.js';
 import type { Exposure } from './exposure.js';
 import type { Limits } from './limits.js';
@@ -21,6 +22,8 @@ export interface Service {
   readonly metrics: Metrics | undefined;
   /** Only with `--auth=oauth`. */
   readonly oauth: OAuth | undefined;
+  /** Signs an owner in to the dashboard at the OAuth issuer. */
+  readonly ownerLogin: Begin<string> | undefined;
 }
 
 /** One request and its response. */

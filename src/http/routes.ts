@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { OAUTH_ROUTES } from './auth/routes.js';
 import { shareWith } from './cors.js';
+import { DASHBOARD_ROUTES } from './dashboard/routes.js';
 import { type Exchange, Refusal, type Service } from './exchange.js';
 import { serveMcp } from './mcp.js';
 
@@ -21,6 +22,7 @@ const ROUTES: readonly Route[] = [
   { path: '/healthz', methods: { GET: reportHealth, HEAD: reportHealth }, isProbe: true },
   { path: '/metrics', methods: { GET: reportMetrics } },
   ...OAUTH_ROUTES,
+  ...DASHBOARD_ROUTES,
 ];
 
 export function findRoute({ url = '' }: IncomingMessage): Route | undefined {

@@ -9,10 +9,12 @@ import { describeFault } from '../mcp/log.js';
 import type { Runtime } from '../mcp/runtime.js';
 import { startAuth } from './auth/start.js';
 import { BodyBudget } from './body-budget.js';
+import { ownerLogin } from './dashboard/sign-in.js';
 import { Dispatcher } from './dispatcher.js';
 import { Refusal, type Service } from './exchange.js';
 import { Exposure } from './exposure.js';
 import { LIMITS, type Limits } from './limits.js';
+import { checkMatrix, runBot } from './matrix/start.js';
 
 /** Longer than proxies keep an idle connection, so that they never send into one that is closing. */
 const KEEP_ALIVE = 125_000;
@@ -34,6 +36,7 @@ export async function serveHttp(
   limits: Limits = LIMITS,
 ): Promise<void> {
   const { settings, log } = runtime;
+  checkMatrix(settings, accounts);
   const metrics = settings.metrics ? (await import('./metrics.js')).collectMetrics(runtime) : undefined;
   const server = limitedServer(limits);
   const { address, port } = await listen(server, settings.addr);
@@ -50,6 +53,7 @@ export async function serveHttp(
     limits,
     metrics,
     oauth,
+    ownerLogin: oauth && ownerLogin(runtime, oauth),
     bodies: new BodyBudget(limits.bodyBytesInAll),
   };
   const dispatcher = new Dispatcher(service);
@@ -59,11 +63,15 @@ export async function serveHttp(
   log('listening', { url: `${localUrl}/mcp` });
   const warning = warningAbout(service);
   if (warning) log('warning', { message: warning });
+  const bot = runBot(service, stop);
 
   if (!stop.aborted) await once(stop, 'abort');
   log('stopping', { requests: dispatcher.underWay });
   // The port stays open meanwhile: closing it would also cut answers that are written but not yet read.
-  await Promise.race([dispatcher.drain(), setTimeout(limits.graceTime, undefined, { ref: false })]);
+  await Promise.race([
+    Promise.all([dispatcher.drain(), bot]),
+    setTimeout(limits.graceTime, undefined, { ref: false }),
+  ]);
   const unfinished = dispatcher.underWay;
   server.close().closeAllConnections();
   await once(server, 'close');

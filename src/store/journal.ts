@@ -85,6 +85,13 @@ export class Journal<Summary, Batch> {
     return this.#select('ORDER BY started_at DESC, id LIMIT ?', limit);
   }
 
+  /** Everyone who has a change in this mailbox, for its owner. */
+  async callers(): Promise<string[]> {
+    const sql = 'SELECT DISTINCT caller FROM changes WHERE mailbox = ? AND started_at > ?';
+    const rows = await this.scope.query<{ caller: string }>(sql, [this.scope.mailbox, oldestKept()]);
+    return rows.map(({ caller }) => caller);
+  }
+
   async #select(clause: string, value: string | number): Promise<Change<Summary>[]> {
     const values = [this.scope.mailbox, this.caller, oldestKept(), value];
     const rows = await this.scope.query<Row>(`${OWN_CHANGES} ${clause}`, values);

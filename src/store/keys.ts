@@ -5,6 +5,7 @@ import type { MailboxIdentity } from './scope.js';
 
 /** Tells a key from other Bearer tokens, and lets a secret scanner find one. */
 export const KEY_PREFIX = 'mailmcp_';
+export const KEY_NAME = /^[a-z\d][\w.-]{0,63}$/;
 
 /** Both must still match: a label can come to mean another mailbox, and two labels can differ in policy. */
 export interface KeyMailbox extends MailboxIdentity {

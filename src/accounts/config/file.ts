@@ -56,7 +56,7 @@ export class ConfigFile {
   /** What the file would hold with this text. */
   async parse(text: string): Promise<ConfigContents> {
     const top = text === '' ? new Table({}, { path: this.path, text }) : await parseToml(this.path, text);
-    top.allowOnly([...this.settingKeys, ...FOLDER_KEYS, 'security', 'account', 'oauth']);
+    top.allowOnly([...this.settingKeys, ...FOLDER_KEYS, 'security', 'account', 'oauth', 'matrix']);
     const security = top.table('security');
     security?.allowOnly([...FOLDER_KEYS, 'allowed_recipients'], this.settingKeys);
     const shared = (security ? [top, security] : [top]).map(folderRulesIn);

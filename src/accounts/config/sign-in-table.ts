@@ -106,7 +106,7 @@ function loginsIn(tables: readonly Table[], isGitHub: boolean): AllowedLogin[] {
   });
 }
 
-function siteUrl(text: string): string {
+export function siteUrl(text: string): string {
   if (/[?#]/.test(text)) throw new ConfigurationError('expected a URL with no query or fragment');
   return issuerUrl(text).replace(/\/$/, '');
 }

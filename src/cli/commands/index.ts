@@ -63,6 +63,13 @@ export const COMMANDS: readonly Command[] = [
     summary: 'Bring the search index up to date, show what it covers, or delete it',
     load: () => import('./search-index.js'),
   },
+  {
+    name: 'dashboard',
+    synopsis: 'dashboard --accounts=…',
+    summary: "Print a one-time link to the owners' dashboard; --scopes=… narrows it",
+    options: { accounts: { type: 'string' }, scopes: { type: 'string' } },
+    load: () => import('./dashboard.js'),
+  },
 ];
 
 export function findCommand({ positionals: [name], extras }: Invocation): Command {

@@ -1,19 +1,17 @@
-import type { Account } from '../../accounts/account.js';
 import { splitList } from '../../accounts/config/table.js';
 import { ConfigurationError, locating } from '../../accounts/errors.js';
 import { parseScopes, scopesInUse } from '../../accounts/scopes.js';
 import { keyMailboxOf } from '../../http/auth/key-mailboxes.js';
 import { formatTime } from '../../mcp/render/format.js';
 import { StoreError } from '../../store/errors.js';
-import { hasExpired, type Key, type KeyGrant, type Keys } from '../../store/keys.js';
+import { hasExpired, type Key, KEY_NAME, type KeyGrant, type Keys } from '../../store/keys.js';
 import { Store } from '../../store/store.js';
-import { accountNamed } from '../named-account.js';
+import { accountsNamed } from '../named-account.js';
 import type { Invocation } from '../settings/index.js';
 import { table } from '../table.js';
 
 const USAGE =
   'Use keys create NAME --accounts=LIST [--scopes=LIST] [--expires=TIME], keys list or keys revoke NAME';
-const NAME = /^[a-z\d][\w.-]{0,63}$/;
 const UNITS: Readonly<Record<string, number>> = { s: 1e3, m: 6e4, h: 36e5, d: 864e5 };
 const DEFAULT_EXPIRY = '90d';
 
@@ -41,7 +39,7 @@ function actionOf(invocation: Invocation): (keys: Keys) => Promise<void> {
   if (verb === 'list' && written === undefined && !hasOptions) return (keys) => list(keys, invocation);
   if (written === undefined || rest.length > 0) throw new ConfigurationError(USAGE);
   const name = written.toLowerCase();
-  if (!NAME.test(name)) {
+  if (!KEY_NAME.test(name)) {
     throw new ConfigurationError("A key's name has at most 64 letters, digits, dots, dashes and underscores");
   }
   if (verb === 'revoke' && !hasOptions) return (keys) => revoke(keys, name);
@@ -62,12 +60,6 @@ function grantOf(name: string, { extras, accounts }: Invocation): KeyGrant {
     scopes: option('scopes', 'read', (text) => parseScopes(splitList(text))),
     expiresAt: option('expires', DEFAULT_EXPIRY, expiryOf),
   };
-}
-
-function accountsNamed(names: readonly string[], accounts: readonly Account[]): Account[] {
-  if (names.length > 0) return [...new Set(names.map((name) => accountNamed(name, accounts)))];
-  const labels = accounts.map(({ label }) => label).join(', ') || 'none';
-  throw new ConfigurationError(`name the key's mailboxes. The configured ones are: ${labels}`);
 }
 
 function expiryOf(text: string): number | undefined {

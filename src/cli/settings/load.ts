@@ -1,6 +1,7 @@
 import type { Account } from '../../accounts/account.js';
 import { accountFromTable } from '../../accounts/config/account-table.js';
 import { ConfigFile } from '../../accounts/config/file.js';
+import { matrixFromTable } from '../../accounts/config/matrix-table.js';
 import { expandPath } from '../../accounts/config/path.js';
 import { signInFromTable } from '../../accounts/config/sign-in-table.js';
 import { ConfigurationError } from '../../accounts/errors.js';
@@ -83,6 +84,7 @@ async function configure({ flags, env }: Sources, createsFile: boolean): Promise
     ...declareServers(servers, inputs.defaultServer, values.allowPlaintext),
     config: path,
     oauth: signInFromTable(top.table('oauth'), env, new Keychain()),
+    matrix: matrixFromTable(top.table('matrix'), env, new Keychain()),
     folderPolicy: () => file.folderPolicy(),
   };
   const fromFile = tables.map((table) =>

@@ -7,7 +7,10 @@ export function keyMailboxOf({ label, login, profile: { imap } }: Account): KeyM
 }
 
 /** Those of a key's mailboxes that are still configured as they were when it was made. */
-export function accountsOfKey({ mailboxes }: Key, accounts: readonly Account[]): Account[] {
+export function accountsOfKey(
+  { mailboxes }: Pick<Key, 'mailboxes'>,
+  accounts: readonly Account[],
+): Account[] {
   return mailboxes.flatMap((mailbox) =>
     accounts.filter((account) => isDeepStrictEqual(keyMailboxOf(account), mailbox)),
   );

@@ -27,6 +27,7 @@ pre { white-space: pre-wrap; }
 .note { background: var(--note); }
 .card > :first-child { margin-top: 0; }
 .card > :last-child { margin-bottom: 0; }
+footer { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: 0 1rem; margin-top: 2rem; }
 .muted, dt, th { color: var(--muted); }
 .good { color: var(--good); }
 .bad { color: var(--bad); }

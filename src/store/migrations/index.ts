@@ -5,6 +5,7 @@ import { JOURNAL } from './004-journal.js';
 import { KEYS } from './005-keys.js';
 import { APPROVALS } from './006-approvals.js';
 import { OAUTH } from './007-oauth.js';
+import { OWNERS } from './008-owners.js';
 
 /** A migration's place here is its version. One that has been released is never changed. */
 export const MIGRATIONS: readonly (readonly string[])[] = [
@@ -15,4 +16,5 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
   KEYS,
   APPROVALS,
   OAUTH,
+  OWNERS,
 ];

@@ -1,0 +1,45 @@
+import type { Account } from '../../accounts/account.js';
+import { checkService, servicesOf } from '../../mailbox/check.js';
+import { SERVICE_NAMES } from '../../mcp/failures/access.js';
+import { explain } from '../../mcp/failures/explain.js';
+import { formatEndpoint } from '../../mcp/render/format.js';
+import { type Content, html } from '../pages/html.js';
+import type { Desk } from './desk.js';
+import { facts } from './parts.js';
+import type { Visit } from './visit.js';
+
+export async function showMailboxes(visit: Visit): Promise<void> {
+  const { desk } = visit;
+  const body = await Promise.all(desk.caller.accounts.map((account) => cardOf(account, desk)));
+  visit.show('mailboxes', { title: 'Mailboxes', body });
+}
+
+/** Each service is tried now. */
+async function cardOf(account: Account, desk: Desk): Promise<Content> {
+  const { label, address, login, profile, readOnly } = account;
+  const { allowedRecipients, maxSendsPerHour } = desk.settings;
+  const mailbox = desk.mailbox(label);
+  const services = servicesOf(mailbox);
+  const health = await Promise.all(
+    services.map(async (service): Promise<[string, Content]> => {
+      const endpoint = profile[service];
+      const outcome = await checkService(mailbox, service).then(
+        () =>
+          html`<span class="good">Works</span>
+            <span class="muted">${endpoint && formatEndpoint(endpoint)}</span>`,
+        (error: unknown) => html`<span class="bad">${explain(error, desk)}</span>`,
+      );
+      return [SERVICE_NAMES[service], outcome];
+    }),
+  );
+  return html`<section class="card">
+    <h2>${label}</h2>
+    ${facts({
+      Address: address ?? login,
+      Access: readOnly && 'Read-only',
+      ...Object.fromEntries(health),
+      Allowlist: services.includes('smtp') && allowedRecipients.entries.join(', '),
+      Limit: services.includes('smtp') && `${maxSendsPerHour} messages an hour`,
+    })}
+  </section>`;
+}

@@ -1,0 +1,42 @@
+// Pieces that several pages share.
+import { removeInvisible } from '../../mime/invisible.js';
+import type { AddressFields } from '../../store/ledger.js';
+import { type Content, type Html, html } from '../pages/html.js';
+
+/** Text from mail. It has no invisible characters, and its direction cannot reorder what stands beside it. */
+export function mailText(text: string): Html {
+  return html`<bdi>${removeInvisible(text)}</bdi>`;
+}
+
+export function subjectOf(subject: string): Html {
+  return mailText(removeInvisible(subject).trim() || '(no subject)');
+}
+
+export function listOf(items: readonly Content[], separator: Content = ', '): Content {
+  return items.length > 0 && items.map((item, index) => [index > 0 && separator, item]);
+}
+
+/** Leaves out the facts that have no value. */
+export function facts(rows: Readonly<Record<string, Content>>): Html {
+  const shown = Object.entries(rows).filter(([, value]) => value);
+  return html`<dl>
+    ${shown.map(
+      ([name, value]) =>
+        html`<dt>${name}</dt>
+          <dd>${value}</dd>`,
+    )}
+  </dl>`;
+}
+
+export function recipientFacts({ to, cc, bcc }: AddressFields): Record<string, Content> {
+  return { To: listOf(to.map(mailText)), Cc: listOf(cc.map(mailText)), Bcc: listOf(bcc.map(mailText)) };
+}
+
+/** Lines of our own text. */
+export function notice(text: string): Html {
+  return html`<p class="note" role="status">${listOf(text.split('\n'), html`<br />`)}</p>`;
+}
+
+export function nothing(text: string): Html {
+  return html`<p class="card muted">${text}</p>`;
+}

@@ -1,0 +1,75 @@
+import type { Account } from '../../accounts/account.js';
+import { approvalWords } from '../../mcp/wording/approvals.js';
+import { sendingWords } from '../../mcp/wording/sending.js';
+import { requestsOf, type RequestSummary } from '../../outbox/waiting.js';
+import { type Content, html } from '../pages/html.js';
+import type { Desk } from './desk.js';
+import { facts, mailText, nothing, recipientFacts, subjectOf } from './parts.js';
+import type { Visit } from './visit.js';
+
+const SHOWN = 100;
+
+interface Line extends Pick<RequestSummary, 'sender' | 'recipients' | 'subject'> {
+  readonly at: number;
+  readonly outcome: string;
+  readonly isSent: boolean;
+  readonly more: Readonly<Record<string, Content>>;
+}
+
+export async function showSent(visit: Visit): Promise<void> {
+  visit.require('sent');
+  const { desk } = visit;
+  const all = await Promise.all(desk.caller.accounts.map((account) => linesOf(account, desk)));
+  const newest = all.flat().sort((a, b) => b.at - a.at);
+  const cards = newest.slice(0, SHOWN).map(
+    ({ at, outcome, isSent, sender, recipients, subject, more }) =>
+      html`<section class="card">
+        <h2>${subjectOf(subject)}</h2>
+        ${facts({
+          Outcome: html`<span class="${isSent ? 'good' : 'bad'}">${outcome}</span>, ${desk.time(at)}`,
+          From: mailText(sender),
+          ...recipientFacts(recipients),
+          ...more,
+        })}
+      </section>`,
+  );
+  const body = [
+    cards.length > 0 ? cards : nothing('Nothing has been sent through this server.'),
+    newest.length > SHOWN && html`<p class="muted">These are the newest ${SHOWN}.</p>`,
+  ];
+  visit.show('sent', { title: 'Sent log', body });
+}
+
+/** The ledger, and the closed requests that never reached it. */
+async function linesOf(account: Account, desk: Desk): Promise<Line[]> {
+  const state = await desk.stateOf(account);
+  const entries = await state.ledger.latest(SHOWN + 1);
+  const requests = await requestsOf(state).latest(SHOWN + 1);
+  const names = new Map<string, string>();
+  for (const { caller } of requests) names.set(caller, names.get(caller) ?? (await desk.nameOf(caller)));
+  const sends = entries.map(({ startedAt, outcome, ...entry }) => {
+    const request = requests.find(({ messageId }) => messageId === entry.messageId);
+    const more = {
+      'Asked by': request && names.get(request.caller),
+      'Approved by': request?.decidedBy,
+      'Message-ID': entry.messageId,
+    };
+    return {
+      ...entry,
+      at: startedAt,
+      outcome: sendingWords.en.outcome[outcome],
+      isSent: outcome === 'sent',
+      more,
+    };
+  });
+  const unsent = requests
+    .filter((request) => request.state !== 'waiting' && request.messageId === undefined)
+    .map((request) => ({
+      ...request.summary,
+      at: request.askedAt,
+      outcome: approvalWords.en.state[request.state],
+      isSent: false,
+      more: { 'Asked by': names.get(request.caller), 'Decided by': request.decidedBy },
+    }));
+  return [...sends, ...unsent];
+}

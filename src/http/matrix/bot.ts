@@ -1,0 +1,144 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { MatrixSettings } from '../../accounts/config/matrix-table.js';
+import { SecretError } from '../../accounts/errors.js';
+import { describeFault } from '../../mcp/log.js';
+import { StoreError } from '../../store/errors.js';
+import { BotMemory, type Room } from '../../store/matrix.js';
+import { Desk } from '../dashboard/desk.js';
+import { ownerOf } from '../dashboard/owner.js';
+import type { Service } from '../exchange.js';
+import { Conversation } from './conversation.js';
+import { Homeserver, MatrixError } from './homeserver.js';
+
+/** After failures, in multiples of the pulse. */
+const LONGEST_PAUSE = 12;
+
+/** Runs until `stop`, and never rejects. Every replica runs one, and the one that holds the lease does the work. */
+export class Bot {
+  readonly #id = randomUUID();
+  readonly #homeserver: Homeserver;
+  readonly #troubledUntil = new Map<string, number>();
+  #memory: BotMemory | undefined;
+  #roomsAreChecked = false;
+
+  constructor(
+    private readonly service: Service,
+    private readonly matrix: MatrixSettings,
+    private readonly stop: AbortSignal,
+  ) {
+    const { ca, timeout } = service.runtime.settings;
+    this.#homeserver = new Homeserver(matrix.homeserver, () => matrix.accessToken.get(), {
+      ca,
+      timeout,
+      cancel: stop,
+    });
+  }
+
+  async run(): Promise<void> {
+    const { botPulse } = this.service.limits;
+    for (let failures = 0; !this.stop.aborted;) {
+      let pause: number;
+      try {
+        pause = (await this.#round()) ? 0 : botPulse;
+        failures = 0;
+      } catch (error) {
+        if (this.stop.aborted) break;
+        this.#report(error);
+        const asked = error instanceof MatrixError ? error.retryAfter : undefined;
+        pause = Math.max(
+          botPulse * Math.min(2 ** failures++, LONGEST_PAUSE),
+          Math.min(asked ?? 0, 3_600_000),
+        );
+      }
+      await sleep(pause, undefined, { signal: this.stop }).catch(() => undefined);
+    }
+    await this.#memory?.release(this.#id).catch(() => undefined);
+  }
+
+  /** False if another replica has the lease. Announcements come first, so a reaction always finds its own. */
+  async #round(): Promise<boolean> {
+    const { runtime, limits } = this.service;
+    const memory = (this.#memory ??= new BotMemory(
+      (await runtime.store()).database,
+      await this.#homeserver.whoAmI(),
+    ));
+    const renew = (): ReturnType<BotMemory['lease']> => memory.lease(this.#id, limits.botLease);
+    const lease = await renew();
+    if (!lease) return false;
+
+    const conversations = await this.#conversations(memory);
+    for (const conversation of conversations) await this.#attendTo(conversation);
+    const rooms = conversations.map(({ roomId }) => roomId);
+    const { position, events } = await this.#homeserver.sync(rooms, lease.position, limits.botPulse);
+    for (const conversation of conversations) {
+      for (const event of events.get(conversation.roomId) ?? []) {
+        if (this.stop.aborted || !(await renew())) return false;
+        await conversation.hear(event).catch((error: unknown) => this.#passOver(error));
+      }
+    }
+    if (position !== lease.position) await memory.advance(this.#id, position);
+    return true;
+  }
+
+  /** Makes a room for each owner who has none that the bot is still in. */
+  async #conversations(memory: BotMemory): Promise<Conversation[]> {
+    const joined = this.#roomsAreChecked ? undefined : await this.#homeserver.joinedRooms();
+    const rooms = (await memory.rooms()).filter(({ id }) => joined?.includes(id) ?? true);
+    const conversations: Conversation[] = [];
+    for (const user of this.matrix.owners.keys()) {
+      const owner = await ownerOf({ via: 'matrix', user }, this.service);
+      if (!owner) continue;
+      const room = rooms.find((each) => each.owner === user) ?? (await this.#newRoom(user, memory));
+      // A send that an owner has approved is seen through, even while stopping.
+      const desk = new Desk(this.service, owner, new AbortController().signal);
+      conversations.push(new Conversation(this.#homeserver, memory, desk, room));
+    }
+    this.#roomsAreChecked = true;
+    return conversations;
+  }
+
+  async #newRoom(owner: string, memory: BotMemory): Promise<Room> {
+    const { label } = this.service.runtime.settings;
+    const id = await this.#homeserver.createRoom(label ? `Mail approvals (${label})` : 'Mail approvals');
+    const room = { id, owner, membership: 'new' } as const;
+    await memory.saveRoom(room);
+    return room;
+  }
+
+  /** Trouble with one owner, whose own homeserver may be down, must not hold up the others. */
+  async #attendTo(conversation: Conversation): Promise<void> {
+    const { roomId } = conversation;
+    if (Date.now() < (this.#troubledUntil.get(roomId) ?? 0)) return;
+    const rest = (): void => {
+      this.#troubledUntil.set(roomId, Date.now() + LONGEST_PAUSE * this.service.limits.botPulse);
+    };
+    await conversation.announceWaiting().catch((error: unknown) => {
+      this.#passOver(error);
+      rest();
+    });
+    await conversation.inviteIfDue().catch((error: unknown) => {
+      if (this.stop.aborted) throw error;
+      this.#report(error);
+      rest();
+    });
+  }
+
+  /** Only a refusal. Anything else ends the round, which is then repeated. */
+  #passOver(error: unknown): void {
+    if (!(error instanceof MatrixError && error.isRefusal)) throw error;
+    this.#roomsAreChecked = false;
+    this.#report(error);
+  }
+
+  #report(error: unknown): void {
+    const { log } = this.service.runtime;
+    if (error instanceof MatrixError && error.status === 401) {
+      this.matrix.accessToken.forget();
+      this.#memory = undefined;
+    }
+    if (error instanceof MatrixError || error instanceof SecretError)
+      log('matrix-failure', { message: error.message });
+    else if (!(error instanceof StoreError)) log('fault', describeFault(error));
+  }
+}

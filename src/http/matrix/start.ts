@@ -1,0 +1,27 @@
+import type { Account } from '../../accounts/account.js';
+import { ConfigurationError } from '../../accounts/errors.js';
+import type { Settings } from '../../accounts/settings.js';
+import { checkLinkable } from '../dashboard/paths.js';
+import type { Service } from '../exchange.js';
+
+/** Refuses a [matrix] table that could not work. A homeserver that is down does not stop the start. */
+export function checkMatrix(settings: Settings, accounts: readonly Account[]): void {
+  const { matrix, auth } = settings;
+  if (!matrix) return;
+  if (auth.length === 0)
+    throw new ConfigurationError('[matrix] needs --auth: only keys and logins can ask an owner');
+  checkLinkable(settings);
+  const labels = accounts.map(({ label }) => label);
+  for (const [user, owner] of matrix.owners) {
+    const unknown = owner.accounts.find((label) => !labels.includes(label));
+    if (unknown === undefined) continue;
+    throw new ConfigurationError(
+      `The [[matrix.owner]] ${user} names the account "${unknown}". The configured ones are: ${labels.join(', ') || 'none'}`,
+    );
+  }
+}
+
+export async function runBot(service: Service, stop: AbortSignal): Promise<void> {
+  const { matrix } = service.runtime.settings;
+  if (matrix) await new (await import('./bot.js')).Bot(service, matrix, stop).run();
+}

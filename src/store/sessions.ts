@@ -1,0 +1,40 @@
+import { randomBytes } from 'node:crypto';
+import type { Database } from './database.js';
+import { digestOf } from './digest.js';
+
+/** A one-time `link` is exchanged for a `session`, and neither serves as the other. */
+type Kind = 'link' | 'session';
+
+/** What signs owners in to the dashboard. Tokens are stored as hashes, and an owner as JSON. */
+export class Sessions<Owner> {
+  constructor(private readonly database: Database) {}
+
+  async issue(kind: Kind, owner: Owner, lifetime: number): Promise<string> {
+    const token = randomBytes(32).toString('hex');
+    const now = Date.now();
+    await this.database.transaction('sessions', async (queries) => {
+      await queries.run('DELETE FROM owner_sessions WHERE expires_at <= ?', [now]);
+      await queries.run('INSERT INTO owner_sessions (hash, kind, owner, expires_at) VALUES (?, ?, ?, ?)', [
+        digestOf(token),
+        kind,
+        JSON.stringify(owner),
+        now + lifetime,
+      ]);
+    });
+    return token;
+  }
+
+  async find(kind: Kind, token: string): Promise<Owner | undefined> {
+    const [row] = await this.database.query<{ owner: string }>(
+      'SELECT owner FROM owner_sessions WHERE hash = ? AND kind = ? AND expires_at > ?',
+      [digestOf(token), kind, Date.now()],
+    );
+    return row && (JSON.parse(row.owner) as Owner);
+  }
+
+  /** True for exactly one of any calls that race. */
+  async end(kind: Kind, token: string): Promise<boolean> {
+    const sql = 'DELETE FROM owner_sessions WHERE hash = ? AND kind = ?';
+    return (await this.database.run(sql, [digestOf(token), kind])) > 0;
+  }
+}

@@ -1,0 +1,157 @@
+// Who gets into the dashboard, and who does not.
+import assert from 'node:assert/strict';
+import { after, describe, test } from 'node:test';
+import { startFakeImap } from '../fakes/imap/index.js';
+import { startLoginSite } from '../fakes/login-site.js';
+import { rpc, startHttp } from '../support/http.js';
+import { commandLine, MAIN } from '../support/mcp.js';
+import { edited, OUTSIDE, signingInAt, startShared, startWaiting, Visitor } from '../support/owners.js';
+import { run } from '../support/run.js';
+import { sending } from '../support/sending.js';
+import { bearer, Browser, registerApp } from '../support/sign-in.js';
+
+const [server, site] = [await startFakeImap(), await startLoginSite()];
+after(() => server.stop());
+after(() => site.stop());
+
+const tokenIn = (link) => new URL(link).searchParams.get('token');
+
+function dashboardCommand(options, ...more) {
+  const { args, env } = commandLine(options);
+  return run(process.execPath, [MAIN, 'dashboard', ...args, ...more], { env });
+}
+
+describe('a one-time link', { concurrency: true }, () => {
+  test('comes from the command line, survives a preview, and works once', async (t) => {
+    const publicUrl = '--public-url=https://mail.example.org';
+    const { http, options, store } = await startShared(t, server, { args: [publicUrl] });
+    const { stdout: link } = await dashboardCommand(options, '--accounts=Bob', '--scopes=read');
+    assert.match(link, /^https:\/\/mail\.example\.org\/dashboard\/sign-in\?token=\w{64}\n$/);
+
+    const preview = new Visitor(http);
+    const page = await preview.get(link);
+    assert.deepEqual([page.status, preview.cookie], [200, '']);
+    const visitors = [1, 2, 3].map(() => new Visitor(http));
+    const pages = await Promise.all(visitors.map((each) => each.submit(page, '/dashboard/sign-in')));
+    assert.deepEqual(
+      pages.map(({ status }) => status).toSorted((a, b) => a - b),
+      [200, 410, 410],
+    );
+    assert.match(
+      pages.find(({ status }) => status === 200).text,
+      /needs the scopes read and send.*for bob\./,
+    );
+    assert.equal((await preview.get(link)).status, 410);
+
+    const { cookie, setCookie } = visitors.find((each) => each.cookie);
+    assert.match(setCookie, /^__Host-.*; Max-Age=43200; Path=\/; HttpOnly; SameSite=Lax; Secure$/);
+    const kept = JSON.stringify([await store.database.query('SELECT * FROM owner_sessions'), http.logs]);
+    for (const secret of [tokenIn(link), cookie.split('=')[1]]) assert.ok(!kept.includes(secret));
+  });
+
+  test('is not made from a mistaken command line', async (t) => {
+    const { options } = await startShared(t, server);
+    for (const [more, said] of [
+      [[], /--accounts: name the mailboxes.*default, bob/],
+      [['--accounts=carl'], /No account has that label/],
+      [['--accounts=bob', '--public-url=https://example.org/mail'], /--public-url with no path/],
+    ]) {
+      const { status, stdout, stderr } = await dashboardCommand(options, ...more);
+      assert.deepEqual([status, stdout], [2, '']);
+      assert.match(stderr, said);
+    }
+  });
+
+  test('expires, as a session does, and neither serves as the other', async (t) => {
+    const { http, store, ...shared } = await startShared(t, server);
+    const [owner, link] = [await shared.owner(), await shared.link()];
+    const [name, session] = owner.cookie.split('=');
+    assert.equal((await new Visitor(http, `${name}=${tokenIn(link)}`).get('/dashboard')).status, 401);
+    assert.equal((await owner.get(`/dashboard/sign-in?token=${session}`)).status, 410);
+    await store.database.run('UPDATE owner_sessions SET expires_at = ?', [Date.now()]);
+    assert.deepEqual([(await owner.get(link)).status, (await owner.get('/dashboard')).status], [410, 401]);
+  });
+
+  test('does not open the mailbox that its label has come to mean', async (t) => {
+    const { bob, options, ...shared } = await startShared(t, server);
+    const link = await shared.link({ labels: ['bob'] });
+    const later = await startHttp(
+      t,
+      edited(options, (text) => text.replace(bob.address, 'carl@example.org')),
+    );
+    assert.equal((await new Visitor(later).get(link)).status, 403);
+  });
+});
+
+describe('a session', { concurrency: true }, () => {
+  test('ends on every replica when its owner signs out', async (t) => {
+    const { options, ...shared } = await startShared(t, server);
+    const owner = await shared.owner();
+    const elsewhere = new Visitor(await startHttp(t, options), owner.cookie);
+    await owner.submit(await elsewhere.get('/dashboard'), '/dashboard/sign-out');
+    assert.equal((await elsewhere.get('/dashboard')).status, 401);
+  });
+
+  test('takes no form that did not come from its own pages', async (t) => {
+    const { smtp, owner, id, newOwner } = await startWaiting(t, server);
+    const [fields, csrf] = [{ id, verdict: 'approve' }, await owner.csrf()];
+    for (const action of ['request', 'changes', 'keys', 'revoke', 'sign-out'])
+      assert.equal((await owner.post(`/dashboard/${action}`, fields)).status, 403);
+    const refused = [
+      await owner.post('/dashboard/request', { ...fields, csrf: await (await newOwner()).csrf() }),
+      await owner.post('/dashboard/request', { ...fields, csrf }, { origin: 'https://example.com' }),
+      await owner.post('/dashboard/request', { ...fields, csrf }, { origin: 'null' }),
+      await owner.post('/dashboard/request', { id, csrf }),
+    ];
+    assert.deepEqual(
+      refused.map(({ status }) => status),
+      [403, 403, 403, 400],
+    );
+    await owner.get(`/dashboard/request?id=${id}&verdict=approve&csrf=${csrf}`);
+    assert.deepEqual([await owner.waiting(), smtp.logins], [[id], []]);
+  });
+});
+
+describe('with OAuth', { concurrency: true }, () => {
+  async function signIn(http, login, path = '/dashboard') {
+    const browser = new Browser();
+    const { links } = await new Visitor(http).get(path);
+    const { url } = await browser.open(new URL(links[0], http.url));
+    const page = await browser.open(url, { login });
+    return { page, owner: new Visitor(http, `mail-mcp-session=${browser.cookies.get('mail-mcp-session')}`) };
+  }
+
+  test('a listed login comes back to the request, and approves what their agent asked', async (t) => {
+    const { http, smtp, options, ...shared } = await startShared(t, server, signingInAt(site));
+    const tokens = await (await registerApp(new URL(http.url).origin)).tokens('ann');
+    await sending(await http.connect(bearer(tokens.access_token))).send(OUTSIDE);
+    const [id] = await (await shared.owner()).waiting();
+
+    assert.equal((await signIn(http, 'eve')).page.status, 403);
+    assert.equal((await signIn(http, 'bob', `/dashboard/request?id=${id}`)).page.status, 404);
+    const { page, owner } = await signIn(http, 'ann', `/dashboard/request?id=${id}`);
+    assert.match(page.text, /an agent of ann.*The price is 40.*Signed in as ann/s);
+    await owner.decide(id, 'approve');
+    assert.equal(smtp.messages.length, 1);
+
+    const later = await startHttp(
+      t,
+      edited(options, (text) => text.replace('"ann"', '"carl"')),
+    );
+    assert.equal((await new Visitor(later, owner.cookie).get('/dashboard')).status, 401);
+  });
+
+  test('no key or token opens the dashboard, and no session opens /mcp', async (t) => {
+    const { http, smtp, owner, id, key } = await startWaiting(t, server, signingInAt(site));
+    const tokens = await (await registerApp(new URL(http.url).origin)).tokens('ann');
+    const form = { id, verdict: 'approve', csrf: await owner.csrf() };
+    for (const token of [await key('other'), tokens.access_token, tokens.refresh_token]) {
+      const agent = new Visitor(http, `mail-mcp-session=${token}`);
+      assert.equal((await agent.post('/dashboard/request', form, bearer(token))).status, 401);
+      assert.equal((await agent.post('/dashboard/sign-in', { token })).status, 410);
+    }
+    const headers = { cookie: owner.cookie, ...bearer(owner.cookie.split('=')[1]) };
+    assert.equal((await http.send(rpc('ping'), { headers })).status, 401);
+    assert.deepEqual(smtp.logins, []);
+  });
+});
