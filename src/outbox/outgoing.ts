@@ -49,7 +49,7 @@ export function outgoingOf(raw: Buffer, account: Account, origin: Origin): Outgo
     cc: adopt(envelope.cc),
     bcc: adopt(envelope.bcc),
   });
-  const from = senderOf(envelope.from, account);
+  const from = new Identity(account).keptSender(envelope.from);
   const replyTo = adopt(envelope.replyTo);
   const subject = oneLine(envelope.subject);
   const { inReplyTo } = envelope;
@@ -66,12 +66,6 @@ export function outgoingOf(raw: Buffer, account: Account, origin: Origin): Outgo
   ];
   const bytes = Buffer.concat([Buffer.from(fields.join('')), ...contentOf(raw)]);
   return { ...origin, from, replyTo, to, cc, bcc, subject, inReplyTo, bytes, digest: digestOf(bytes) };
-}
-
-function senderOf(written: readonly Address[], account: Account): Address {
-  const asked = written.map(({ address }) => address).join(', ');
-  const { name, address } = new Identity(account).sender(asked || undefined, []);
-  return { name: adopt(written)[0]?.name || name, address };
 }
 
 function contentOf(raw: Buffer): Buffer[] {

@@ -99,6 +99,66 @@ export function draftScenarios(getServer) {
     assert.deepEqual(await world.flagsOf(uid), []);
   });
 
+  test('a forward keeps its HTML and the images in it, through every edit', async (t) => {
+    const world = await startChanging(t, getServer());
+    const chart = { type: 'image/png', inline: true, content: randomBytes(500) };
+    const markup = '<table><tr><td>Итог <img src="cid:a%40b"><img src=CID:c@d></td></tr></table>';
+    const uid = await world.add('Figures', {
+      html: `<html><head><meta charset="koi8-r"></head><body>${markup}</body></html>`,
+      attachments: [
+        { ...chart, id: '<a@b>' },
+        { ...chart, id: '<c@d>' },
+        { ...chart, id: '<unused@d>', filename: 'photo.png' },
+      ],
+    });
+    const check = ({ html, text, attachments }, note, files) => {
+      assert.match(text, new RegExp(`^${note} <3\\n\\n-+ Forwarded message[^]*Итог`));
+      assert.match(html, new RegExp(`^<div[^>]*>${note} &#60;3</div><br><div[^>]*>-+ Forwarded message`));
+      assert.equal(html.split(markup).length, 2);
+      assert.doesNotMatch(html, /koi8/);
+      const shown = attachments.filter(({ related, disposition }) => related && disposition === 'inline');
+      assert.deepEqual(
+        shown.map(({ contentId, content }) => [contentId, Buffer.from(content)]),
+        ['<a@b>', '<c@d>'].map((id) => [id, chart.content]),
+      );
+      assert.deepEqual(
+        attachments.slice(2).map(({ filename }) => filename),
+        files,
+      );
+    };
+    let latest = await draft(world, { forward_uid: uid, body: 'One <3' });
+    check(latest, 'One', ['photo.png']);
+    for (const { note, files = ['photo.png'], ...input } of [
+      { subject: 'Other', note: 'One' },
+      { body: 'Two <3', note: 'Two' },
+      { body: 'Three <3', forward_uid: uid, note: 'Three' },
+      { attachments: [asArgument(pdf('a.pdf'))], note: 'Three', files: ['a.pdf'] },
+    ]) {
+      latest = await draft(world, { replace_uid: latest.uid, ...input });
+      check(latest, note, files);
+      assert.equal(latest.subject, 'Other');
+    }
+    // What is struck from the forwarded text must not live on in the HTML.
+    const struck = await draft(world, { replace_uid: latest.uid, body: latest.text.replace('Итог', '…') });
+    assert.deepEqual([struck.html, struck.text.includes('Итог')], [undefined, false]);
+  });
+
+  test("an edit keeps the Reply-To and the sender that a person's mail program wrote", async (t) => {
+    const world = await startChanging(t, getServer());
+    const stored = (fields) => world.add('Plan', { folder: world.drafts, to: 'bob@example.org', ...fields });
+    const from = `Анна Ли <${world.box.address}>`;
+    const uid = await stored({ from, headers: { 'Reply-To': 'Desk <desk@example.org>' } });
+    const edited = await draft(world, { replace_uid: uid, body: 'Yes.' });
+    assert.deepEqual(edited.from, { name: 'Анна Ли', address: world.box.address });
+    assert.deepEqual(edited.replyTo, [{ name: 'Desk', address: 'desk@example.org' }]);
+    assert.match(edited.answer, /\nReply-To: Desk <desk@example\.org>\n/);
+    assert.equal((await draft(world, { replace_uid: await stored({ from }) })).replyTo, undefined);
+
+    const other = { replace_uid: await stored({ from: 'pseudonym@example.net' }), body: 'Yes.' };
+    assert.match(await world.fails('create_draft', other), /"pseudonym@example\.net" is not an address of/);
+    assert.equal((await draft(world, { ...other, from })).from.address, world.box.address);
+  });
+
   test('replace_uid keeps what it is not given, and moves the old draft to the Trash', async (t) => {
     const world = await startChanging(t, getServer());
     const files = [pdf('a.pdf'), pdf('b.pdf')];

@@ -83,6 +83,8 @@ test('a subject gets one prefix, and References come from In-Reply-To where ther
     ['AW: Re[2]: Ответ: Plan', 'in_reply_to_uid', 'Re: Plan'],
     ['Fwd: Plan', 'in_reply_to_uid', 'Re: Fwd: Plan'],
     ['Research: Plan', 'in_reply_to_uid', 'Re: Research: Plan'],
+    ['[list] Re: Plan', 'in_reply_to_uid', 'Re: [list] Plan'],
+    ['Re: [list] Plan', 'in_reply_to_uid', 'Re: [list] Plan'],
     [null, 'in_reply_to_uid', 'Re:'],
     ['FW: Plan', 'forward_uid', 'Fwd: Plan'],
   ]) {
@@ -129,6 +131,42 @@ test('an edit never repeats the quotation, whatever its line ends', async (t) =>
       assert.deepEqual([latest.text, latest.files], [edited, files]);
     }
   }
+});
+
+test('an edit keeps the closing quotation of a text that also quotes someone', async (t) => {
+  const world = await startChanging(t, server);
+  const uid = await world.add('Plan');
+  const body = 'As Bob wrote:\n> Friday\nI agree.';
+  for (const original of [{ in_reply_to_uid: uid }, { forward_uid: uid }]) {
+    const first = await draft(world, { ...original, body });
+    const copied = await draft(world, { ...original, replace_uid: first.uid, body: first.text });
+    assert.equal(copied.text, first.text);
+    const edited = await draft(world, { replace_uid: copied.uid, body: 'No.' });
+    assert.equal(edited.text, first.text.replace(body, 'No.'));
+  }
+});
+
+test('naming the original again in an edit does not bring back a recipient who was replaced', async (t) => {
+  const world = await startChanging(t, server);
+  const original = { in_reply_to_uid: await world.add('Plan', { cc: 'carol@example.org' }) };
+  const first = await draft(world, { ...original, to: 'bob@example.org', subject: 'Between us' });
+  const second = await draft(world, { ...original, replace_uid: first.uid, body: 'Yes.' });
+  assert.deepEqual([second.recipients, second.subject], [first.recipients, 'Between us']);
+  const toAll = await draft(world, { ...original, replace_uid: second.uid, reply_all: true });
+  assert.deepEqual(toAll.recipients, { to: ['alice@example.org'], cc: ['carol@example.org'], bcc: [] });
+});
+
+test('a forward of mail in several parts has them all in its HTML, or else the whole message', async (t) => {
+  const world = await startChanging(t, server);
+  const footer = { type: 'text/plain', inline: true, content: 'List <footer>' };
+  const listed = await world.add('News', { html: '<p>News</p>', attachments: [footer] });
+  assert.match((await draft(world, { forward_uid: listed })).html, /<p>News<\/p>[^]*List &#60;footer&#62;/);
+  const huge = await world.add('Huge', {
+    text: 'Short. '.repeat(300),
+    html: '<p>Long</p>\n'.repeat(170_000),
+  });
+  const forward = await draft(world, { forward_uid: huge });
+  assert.match(forward.raw.toString(), /^Content-Type: message\/rfc822; name="message\.eml"/m);
 });
 
 test('a draft that is turned to another message quotes that one instead', async (t) => {

@@ -40,6 +40,12 @@ export class Identity {
     return { name: from?.name || this.#name, address };
   }
 
+  /** A draft's sender. One that is not the account's is refused, since another would show the wrong identity. */
+  keptSender(written: readonly Address[]): Address {
+    const { name, address } = this.sender(written.map((one) => one.address).join(', ') || undefined, []);
+    return { name: adopt(written)[0]?.name || name, address };
+  }
+
   #find({ address }: Address): string | undefined {
     const wanted = usable(address)?.toLowerCase();
     return this.#own.find((own) => own.toLowerCase() === wanted);

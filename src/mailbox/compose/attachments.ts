@@ -45,8 +45,12 @@ export class Attachments {
     this.#add(await this.#read(reader));
   }
 
-  #add({ filename, content, type }: Loaded): void {
-    if (this.all.some((other) => other.filename === filename && other.content.equals(content))) return;
+  #add({ filename, content, type, contentId }: Loaded): void {
+    const isSame = (other: OutgoingAttachment): boolean =>
+      other.filename === filename &&
+      (!contentId || !other.contentId || other.contentId === contentId) &&
+      other.content.equals(content);
+    if (this.all.some(isSame)) return;
     if (content.length > this.#room) throw tooLarge();
     if (this.all.length === MAX_ATTACHMENTS) {
       throw new PrepareError({ kind: 'too-many-attachments', limit: MAX_ATTACHMENTS });
@@ -55,6 +59,7 @@ export class Attachments {
     this.all.push({
       filename,
       content,
+      contentId,
       type: type ?? detectKind({ type: '', filename, bytes: content }).type,
     });
   }
@@ -83,7 +88,8 @@ export class Attachments {
     const content = await readBytes(reader, MAX_BYTES).catch((error: unknown) => {
       throw isProblem(error, 'part-too-large') ? tooLarge() : error;
     });
-    return { filename: filenameOf(reader.part), type: typeOf(reader.part), content };
+    const { part } = reader;
+    return { filename: filenameOf(part), type: typeOf(part), contentId: part.contentId, content };
   }
 }
 

@@ -1,12 +1,11 @@
 // What a new version of a draft keeps of the old one: everything that the request leaves out.
-import { selectParts } from '../../mime/select.js';
-import { decodePartText } from '../../mime/text.js';
+import { imagesShownIn } from '../../mime/compose/related.js';
 import { readBody } from '../read/content/body.js';
-import { PartReader, type Content } from '../read/content/content.js';
 import type { Session } from '../session.js';
 import type { Attachments } from './attachments.js';
 import { PrepareError } from './errors.js';
-import { quoteIn } from './quote.js';
+import { readHtml } from './html.js';
+import { quoteOf } from './quote.js';
 import { readSource, type Source } from './source.js';
 import type { Body, ComposeRequest } from './types.js';
 
@@ -21,10 +20,10 @@ export interface OldDraft {
   readonly source: Source;
   readonly body: Body;
   /** The message that its text quotes or passes on. */
-  readonly quote: string | undefined;
+  readonly quote: Body | undefined;
 }
 
-/** Unless the request lists attachments of its own, the draft's are added to `attachments`. */
+/** The draft's attachments are added to `attachments`, or if the request lists its own, the images in its text. */
 export async function readOldDraft(
   session: Session,
   { uid, uidValidity }: DraftRef,
@@ -36,23 +35,15 @@ export async function readOldDraft(
   const { content } = source;
   const { text, rest } = await readBody(content, { chars: MAX_TEXT, fullLinks: true });
   if (rest !== 'none') throw new PrepareError({ kind: 'draft-too-long' });
-  if (request.attachments === undefined) await attachments.addParts(content, source.attachments);
   const keepsBody = request.text === undefined && request.html === undefined;
-  return {
-    source,
-    body: { text, html: keepsBody ? await htmlOf(content) : undefined },
-    quote: quoteIn(text),
-  };
-}
-
-async function htmlOf({ structure, load }: Content): Promise<string | undefined> {
-  const { body, alternative } = selectParts(structure);
-  const parts = (alternative.length > 0 ? alternative : body).filter(({ type }) => type === 'text/html');
-  const pieces: string[] = [];
-  for (const part of parts) {
-    const { bytes, cut } = await new PartReader(load, part).upTo(MAX_TEXT);
-    if (cut) throw new PrepareError({ kind: 'draft-too-long' });
-    pieces.push(decodePartText(part, bytes));
-  }
-  return pieces.length > 0 ? pieces.join('\n') : undefined;
+  const { html, cut } = await readHtml(content);
+  if (cut && keepsBody) throw new PrepareError({ kind: 'draft-too-long' });
+  const body = { text, html };
+  const quote = quoteOf(body);
+  const images = imagesShownIn(
+    keepsBody ? html : (request.html ?? '') + (quote?.html ?? ''),
+    source.attachments,
+  );
+  await attachments.addParts(content, request.attachments === undefined ? source.attachments : images);
+  return { source, body, quote };
 }

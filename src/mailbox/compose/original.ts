@@ -5,9 +5,10 @@ import { wholeMessageReader } from '../read/content/content.js';
 import { SectionLoader } from '../read/content/sections.js';
 import type { Session } from '../session.js';
 import type { Attachments } from './attachments.js';
+import { readHtml } from './html.js';
 import { forwardQuote, replyQuote, subjectFor } from './quote.js';
 import { readSource, type Source } from './source.js';
-import type { OriginalRef, Threading } from './types.js';
+import type { Body, OriginalRef, Threading } from './types.js';
 
 const QUOTED_CHARS = 200_000;
 
@@ -15,7 +16,7 @@ export interface Original {
   readonly kind: OriginalRef['kind'];
   readonly source: Source;
   readonly subject: string;
-  readonly quote: string;
+  readonly quote: Body;
   readonly threading: Threading;
 }
 
@@ -37,9 +38,10 @@ export async function readOriginal(
     return { ...common, quote: replyQuote(envelope, text, settings), threading: threadingAfter(source) };
   }
   // What the text cannot hold in full travels as the message itself.
-  if (isWhole) await attachments.addParts(content, source.attachments);
+  const { html, cut } = isWhole ? await readHtml(content) : { html: undefined, cut: true };
+  if (!cut) await attachments.addParts(content, source.attachments);
   else await attachments.addPart(wholeMessageReader(new SectionLoader(folder), ref.uid));
-  return { ...common, quote: forwardQuote(envelope, text, settings), threading: {} };
+  return { ...common, quote: forwardQuote(envelope, { text, html }, settings), threading: {} };
 }
 
 /** RFC 5322 §3.6.4. */

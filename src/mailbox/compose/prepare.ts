@@ -42,9 +42,12 @@ export async function prepareIn(
     references: old.source.references,
   };
   const message = {
-    from: identity.sender(request.from, senderHints(basis)),
+    from: senderOf(request, basis, identity),
+    replyTo: adopt(old?.source.replyTo ?? []),
     ...withoutRepeats(recipientsOf(request, basis, identity)),
-    subject: request.subject ?? original?.subject ?? oneLine(old?.source.envelope.subject ?? ''),
+    subject:
+      request.subject ??
+      (original && !isAboutSame(basis) ? original.subject : oneLine(old?.source.envelope.subject ?? '')),
     ...(await bodyOf(request, basis)),
     attachments: attachments.all,
     ...(original?.threading ?? oldThreading),
@@ -53,11 +56,25 @@ export async function prepareIn(
   return { ...basis, message };
 }
 
-function senderHints({ original, old }: Basis): Address[] {
-  const hints = [...(old?.source.envelope.from ?? [])];
-  if (!original) return hints;
+/** A model that edits a draft often names its original again, which must not undo what was changed before. */
+function isAboutSame({ original, old }: Basis): boolean {
+  if (!original || !old) return false;
+  if (original.kind === 'forward') return quotesSame(old.quote?.text, original.quote.text);
+  const { messageId } = original.source.envelope;
+  return messageId !== undefined && old.source.envelope.inReplyTo.includes(messageId);
+}
+
+function senderOf({ from }: ComposeRequest, { original, old }: Basis, identity: Identity): Address {
+  if (old && from === undefined) return identity.keptSender(old.source.envelope.from);
+  if (!original) return identity.sender(from, []);
   const { envelope, deliveredTo } = original.source;
-  return [...hints, ...envelope.from, ...envelope.to, ...envelope.cc, ...envelope.bcc, ...deliveredTo];
+  return identity.sender(from, [
+    ...envelope.from,
+    ...envelope.to,
+    ...envelope.cc,
+    ...envelope.bcc,
+    ...deliveredTo,
+  ]);
 }
 
 function recipientsOf(request: ComposeRequest, { original, old }: Basis, identity: Identity): Recipients {
@@ -65,7 +82,8 @@ function recipientsOf(request: ComposeRequest, { original, old }: Basis, identit
   const givenOrKept = (field: keyof Recipients): Address[] =>
     given(field) ?? adopt(old?.source.envelope[field] ?? []);
   const [cc, bcc] = [givenOrKept('cc'), givenOrKept('bcc')];
-  if (original?.kind !== 'reply' || given('to')?.length) return { to: givenOrKept('to'), cc, bcc };
+  const keepsTo = isAboutSame({ original, old }) && request.to === undefined && !request.replyAll;
+  if (original?.kind !== 'reply' || given('to')?.length || keepsTo) return { to: givenOrKept('to'), cc, bcc };
   const derived = replyRecipients(original.source.envelope, identity, request.replyAll ?? false);
   return { to: derived.to, cc: [...derived.cc, ...cc], bcc };
 }
@@ -75,15 +93,15 @@ async function bodyOf({ text, html }: ComposeRequest, { original, old }: Basis):
   const body = { text: text?.replace(/\r\n?/g, '\n') || (await textOfHtml(html)), ...(html && { html }) };
   // An edited text may have been copied from the old draft with its quotation.
   const written = quoteIn(body.text);
-  if (original) return quotesSame(written, original.quote) ? body : withQuote(body, original.quote);
+  if (original) return quotesSame(written, original.quote.text) ? body : withQuote(body, original.quote);
   return written === undefined ? withQuote(body, old?.quote) : body;
 }
 
-function keptBody({ body, quote: oldQuote }: OldDraft, quote: string | undefined): Body {
-  if (quote === undefined || quotesSame(oldQuote, quote)) return body;
+function keptBody({ body, quote: oldQuote }: OldDraft, quote: Body | undefined): Body {
+  if (quote === undefined || quotesSame(oldQuote?.text, quote.text)) return body;
   if (oldQuote === undefined) return withQuote(body, quote);
   // The draft is now about another message. Its HTML would go on quoting the first.
-  return withQuote({ text: body.text.slice(0, -oldQuote.length) }, quote);
+  return withQuote({ text: body.text.slice(0, -oldQuote.text.length) }, quote);
 }
 
 async function textOfHtml(html: string | undefined): Promise<string> {

@@ -2,6 +2,7 @@
 import type { Settings } from '../../accounts/settings.js';
 import type { Address, Envelope } from '../../mime/types.js';
 import { wallClock } from '../calendar.js';
+import { asHtml } from './html.js';
 import { oneLine } from './one-line.js';
 import type { Body, OriginalRef } from './types.js';
 
@@ -23,21 +24,25 @@ const PREFIXES = {
   forward: { ours: 'Fwd:', known: /^(?:(?:fwd?|wg|tr|пересл|转发) ?[:：]\s*)+/iu },
 };
 
-/** The first line of a quotation that was written here. */
-const QUOTE_START =
-  /^(?:(?!>).+ (?:wrote|пишет):\n>|-{10} (?:Forwarded message|Пересланное сообщение) -{10}$)/m;
+/** The first lines of the quotations that are written here. */
+const REPLY_START = /^.+ (?:wrote|пишет):$/;
+const FORWARD_START = /^-{10} (?:Forwarded message|Пересланное сообщение) -{10}$/m;
 
 export function subjectFor(kind: OriginalRef['kind'], original: string): string {
   const { ours, known } = PREFIXES[kind];
-  return `${ours} ${oneLine(original).replace(known, '')}`.trim();
+  const subject = oneLine(original).replace(known, '');
+  // Mailing lists put their tag before the prefix.
+  const [tag = ''] = /^\[[^[\]]*\] ?/.exec(subject) ?? [];
+  return `${ours} ${tag}${subject.slice(tag.length).replace(known, '')}`.trim();
 }
 
-export function replyQuote({ date, from }: Envelope, text: string, { lang, timezone }: Locale): string {
+export function replyQuote({ date, from }: Envelope, text: string, { lang, timezone }: Locale): Body {
   const quoted = text.split('\n').map((line) => (/^(>|$)/.test(line) ? `>${line}` : `> ${line}`));
-  return [WORDS[lang].wrote(date ? wallClock(date, timezone) : '', spell(from) || '?'), ...quoted].join('\n');
+  const head = WORDS[lang].wrote(date ? wallClock(date, timezone) : '', spell(from) || '?');
+  return { text: [head, ...quoted].join('\n') };
 }
 
-export function forwardQuote(envelope: Envelope, text: string, { lang, timezone }: Locale): string {
+export function forwardQuote(envelope: Envelope, { text, html }: Body, { lang, timezone }: Locale): Body {
   const fields = Object.entries({
     From: spell(envelope.from),
     Date: envelope.date && wallClock(envelope.date, timezone),
@@ -45,7 +50,8 @@ export function forwardQuote(envelope: Envelope, text: string, { lang, timezone 
     To: spell(envelope.to),
     Cc: spell(envelope.cc),
   }).flatMap(([name, value]) => (value ? [`${name}: ${value}`] : []));
-  return [WORDS[lang].forwarded, ...fields, '', text].join('\n');
+  const head = [WORDS[lang].forwarded, ...fields].join('\n');
+  return { text: `${head}\n\n${text}`, html: html && `${asHtml(head)}<br>${html}` };
 }
 
 function spell(addresses: readonly Address[]): string {
@@ -54,12 +60,22 @@ function spell(addresses: readonly Address[]): string {
 
 /** The quotation that ends a text, if it has one. */
 export function quoteIn(text: string): string | undefined {
-  const start = text.search(QUOTE_START);
-  if (start < 0) return undefined;
-  const quote = text.slice(start);
-  const [first = '', ...rest] = quote.split('\n');
+  const forward = text.search(FORWARD_START);
+  if (forward >= 0) return text.slice(forward);
   // Answers written between the quoted lines belong to the text that is being replaced.
-  return first.startsWith('-') || rest.every((line) => /^(>|$)/.test(line)) ? quote : undefined;
+  const lines = text.split('\n');
+  const last = lines.findLastIndex((line) => !/^(>|$)/.test(line));
+  const isQuote = REPLY_START.test(lines[last] ?? '') && lines[last + 1]?.startsWith('>');
+  return isQuote ? lines.slice(last).join('\n') : undefined;
+}
+
+/** The same in both versions. The HTML is found only where a forward was written here. */
+export function quoteOf({ text, html = '' }: Body): Body | undefined {
+  const quote = quoteIn(text);
+  if (quote === undefined) return undefined;
+  const [marker] = FORWARD_START.exec(quote) ?? [];
+  const start = marker ? html.indexOf(asHtml(marker).replace('</div>', '')) : -1;
+  return { text: quote, html: start < 0 ? undefined : html.slice(start) };
 }
 
 /** By their first lines, which name the message: a model that copies the rest seldom copies it exactly. */
@@ -72,12 +88,13 @@ export function quotesSame(written: string | undefined, quote: string): boolean 
   return written !== undefined && head(written) === head(quote);
 }
 
-export function withQuote(body: Body, quote: string | undefined): Body {
+export function withQuote(body: Body, quote: Body | undefined): Body {
   if (quote === undefined) return body;
-  const text = `${[body.text.trimEnd(), quote].filter(Boolean).join('\n\n')}\n`;
-  if (body.html === undefined) return { text };
-  const escaped = quote.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
-  const block = `<br><div style="white-space:pre-wrap">${escaped}</div>`;
-  const end = body.html.search(/<\/(?:body|html)>/i);
-  return { text, html: end < 0 ? body.html + block : body.html.slice(0, end) + block + body.html.slice(end) };
+  const own = body.text.trimEnd();
+  const text = `${[own, quote.text].filter(Boolean).join('\n\n')}\n`;
+  if (body.html === undefined && quote.html === undefined) return { text };
+  const html = body.html ?? asHtml(own);
+  const block = `<br>${quote.html ?? asHtml(quote.text)}`;
+  const end = html.search(/<\/(?:body|html)>/i);
+  return { text, html: end < 0 ? html + block : html.slice(0, end) + block + html.slice(end) };
 }

@@ -14,6 +14,8 @@ export interface Source {
   readonly ref: MessageRef;
   readonly envelope: Envelope;
   readonly references: readonly string[];
+  /** As written. Where there is none, the envelope repeats From (RFC 9051 §7.5.2). */
+  readonly replyTo: readonly Address[];
   readonly deliveredTo: readonly Address[];
   readonly content: Content;
   readonly attachments: readonly Part[];
@@ -21,7 +23,7 @@ export interface Source {
 
 export async function readSource(folder: FolderView, uid: number): Promise<Source> {
   const { name, uidValidity } = folder.place;
-  const summary = await findMessage(folder, uid, ['References', ...DELIVERY_FIELDS]);
+  const summary = await findMessage(folder, uid, ['References', 'Reply-To', ...DELIVERY_FIELDS]);
   const { envelope, headers } = summary;
   if (!envelope || !headers) throw new MailboxError({ kind: 'content-withheld', folder: name, uid });
   const content = await fullContentOf(folder, summary);
@@ -29,6 +31,7 @@ export async function readSource(folder: FolderView, uid: number): Promise<Sourc
     ref: { folder: name, uid, uidValidity },
     envelope,
     references: headers.messageIds('references'),
+    replyTo: headers.addresses('reply-to'),
     deliveredTo: DELIVERY_FIELDS.flatMap((field) => headers.addresses(field)),
     content,
     attachments: filesOf(content.structure),

@@ -57,6 +57,7 @@ export interface Threading {
 /** All of a message but its date and Message-ID. Addresses are canonical, and each appears once. */
 export interface PreparedMessage extends Recipients, Body, Threading {
   readonly from: Address;
+  readonly replyTo: readonly Address[];
   readonly subject: string;
   readonly attachments: readonly OutgoingAttachment[];
   /** With the folder's exact name and its UIDVALIDITY. */

@@ -9,6 +9,8 @@ export interface OutgoingAttachment {
   /** A media type, with simple parameters if it needs them: `text/calendar; method=REQUEST`. */
   readonly type: string;
   readonly content: Buffer;
+  /** Without angle brackets. An image that the HTML refers to by this id is placed in the text. */
+  readonly contentId?: string;
 }
 
 /** Content fields, an empty line and a body, in pieces that are joined once at the end. */
@@ -29,15 +31,19 @@ export function textEntity(type: 'text/plain' | 'text/html', text: string): Enti
   return leaf(parameterField('Content-Type', type, [['charset=utf-8']]), encodeText(text));
 }
 
-export function attachmentEntity(attachment: OutgoingAttachment): Entity {
-  const { filename, content } = attachment;
+export function attachmentEntity(
+  attachment: OutgoingAttachment,
+  disposition: 'attachment' | 'inline',
+): Entity {
+  const { filename, content, contentId } = attachment;
   assertOneLine('attachments.filename', filename);
   const [type, parameters] = typeOf(attachment);
   const typeParameters = parameters.map((parameter) => [parameter]);
   if (filename !== '') typeParameters.push(nameParameter(filename));
   const fields =
     parameterField('Content-Type', type, typeParameters) +
-    parameterField('Content-Disposition', 'attachment', filename === '' ? [] : filenameParameters(filename));
+    (disposition === 'inline' ? field('Content-ID', [`<${contentId}>`]) : '') +
+    parameterField('Content-Disposition', disposition, filename === '' ? [] : filenameParameters(filename));
   return leaf(fields, type.startsWith('message/') ? { encoding: '7bit', content } : encodeBase64(content));
 }
 
@@ -62,13 +68,17 @@ function typeOf({ type: given, content }: OutgoingAttachment): [type: string, pa
   return [type, parameters];
 }
 
-export function multipartEntity(type: 'multipart/mixed' | 'multipart/alternative', parts: Entity[]): Entity {
+export function multipartEntity(subtype: 'mixed' | 'alternative' | 'related', parts: Entity[]): Entity {
   // No content can hold its own hash, and equal input gives equal bytes.
   const hash = createHash('sha256');
   for (const piece of parts.flat()) hash.update(piece);
   const boundary = `=_${hash.digest('hex').slice(0, 32)}`;
+  // RFC 2387 §3.1.
+  const root = subtype === 'related' ? [['type="text/html"']] : [];
   return [
-    Buffer.from(parameterField('Content-Type', type, [[`boundary="${boundary}"`]])),
+    Buffer.from(
+      parameterField('Content-Type', `multipart/${subtype}`, [...root, [`boundary="${boundary}"`]]),
+    ),
     ...parts.flatMap((part) => [Buffer.from(`\r\n--${boundary}\r\n`), ...part]),
     Buffer.from(`\r\n--${boundary}--\r\n`),
   ];

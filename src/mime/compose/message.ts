@@ -8,9 +8,11 @@ import {
 } from './entities.js';
 import { addressField, field, subjectField } from './fields.js';
 import { dateField, messageIdField, referenceField } from './identity.js';
+import { imagesShownIn } from './related.js';
 
 export interface OutgoingMessage {
   readonly from: Address;
+  readonly replyTo?: readonly Address[];
   readonly to?: readonly Address[];
   readonly cc?: readonly Address[];
   /** Written as a Bcc field, as a draft or a sent copy needs. Remove that with `withoutHeaders` to send. */
@@ -35,6 +37,7 @@ export function composeMessage(message: OutgoingMessage): Buffer {
   const fields = [
     dateField(message.date, message.timeZone),
     addressField('From', [message.from]),
+    addressField('Reply-To', message.replyTo ?? []),
     addressField('To', message.to ?? []),
     addressField('Cc', message.cc ?? []),
     addressField('Bcc', message.bcc ?? []),
@@ -49,10 +52,15 @@ export function composeMessage(message: OutgoingMessage): Buffer {
 
 function bodyOf({ text, html, attachments = [] }: OutgoingMessage): Entity {
   const plain = textEntity('text/plain', text);
-  const body =
-    html === undefined
-      ? plain
-      : multipartEntity('multipart/alternative', [plain, textEntity('text/html', html)]);
-  if (attachments.length === 0) return body;
-  return multipartEntity('multipart/mixed', [body, ...attachments.map(attachmentEntity)]);
+  const images = imagesShownIn(html, attachments);
+  const body = html === undefined ? plain : multipartEntity('alternative', [plain, htmlWith(html, images)]);
+  const files = attachments.filter((attachment) => !images.includes(attachment));
+  if (files.length === 0) return body;
+  return multipartEntity('mixed', [body, ...files.map((file) => attachmentEntity(file, 'attachment'))]);
+}
+
+function htmlWith(html: string, images: readonly OutgoingAttachment[]): Entity {
+  const root = textEntity('text/html', html);
+  if (images.length === 0) return root;
+  return multipartEntity('related', [root, ...images.map((image) => attachmentEntity(image, 'inline'))]);
 }

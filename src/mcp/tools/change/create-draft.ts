@@ -57,6 +57,7 @@ function describe({ message, replaced }: SavedDraft): string {
   );
   return lines(
     field('From', [message.from]),
+    field('Reply-To', message.replyTo),
     field('To', message.to),
     field('Cc', message.cc),
     field('Bcc', message.bcc),
