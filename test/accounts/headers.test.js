@@ -46,7 +46,8 @@ for (const [value, expected] of [
   ['other.example:993/ann:pw', 'host-not-allowed'],
   [base64('127.0.0.1:25/ann:pw'), 'host-not-allowed'],
 ]) {
-  test(`reads the header ${value}`, async () => assert.deepEqual(await read(value), expected));
+  test(`reads the header ${JSON.stringify(value)}`, async () =>
+    assert.deepEqual(await read(value), expected));
 }
 
 test('every shape gives back any login and password', async () => {

@@ -136,7 +136,8 @@ for (const [flag, name, expected] of [
   ['--download-dir=~/saved', 'downloadDir', join(HOME, 'saved')],
   ['--attach-dir=out', 'attachDir', resolve('out')],
 ]) {
-  test(`reads ${flag}`, async () => assert.deepEqual((await settingsOf([flag]))[name], expected));
+  test(`reads ${JSON.stringify(flag)}`, async () =>
+    assert.deepEqual((await settingsOf([flag]))[name], expected));
 }
 
 for (const [argv, message, env] of [

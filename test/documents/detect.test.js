@@ -56,7 +56,7 @@ for (const [label, filename, content, kind, type] of [
   [UNKNOWN, 'a.doc', fixture('invoice.doc'), 'document', 'application/msword'],
   [UNKNOWN, 'a.msg', fixture('invoice.doc'), 'binary', 'application/vnd.ms-outlook'],
 ]) {
-  test(`${type} labelled ${label} and named "${filename}" is ${kind}`, () => {
+  test(`detects ${JSON.stringify({ label, filename, kind, type })}`, () => {
     assert.deepEqual(detectKind({ type: label, filename, bytes: Buffer.from(content) }), { kind, type });
   });
 }

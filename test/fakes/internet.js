@@ -19,7 +19,12 @@ const encodeName = (name) =>
 /** `records` maps `SRV name` or `MX name` to lines as in a zone file, such as `0 1 993 imap.example.org`. */
 export async function startFakeDns() {
   const socket = createSocket('udp4');
-  const dns = { records: {}, questions: [], resolver: new Resolver(), stop: () => socket.close() };
+  const dns = {
+    records: {},
+    questions: [],
+    resolver: new Resolver(),
+    stop: () => new Promise((resolve) => socket.close(resolve)),
+  };
   socket.on('message', (query, { port, address }) => {
     const labels = [];
     let at = 12;
@@ -69,7 +74,9 @@ export async function startFakeWeb(hosts) {
   const { port } = server.address();
   globalAgent.createConnection = (options) =>
     connect(options.host === '127.0.0.1' ? options : { ...options, host: '127.0.0.1', port });
-  return Object.assign(web, { stop: () => server.close().closeAllConnections() });
+  return Object.assign(web, {
+    stop: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
+  });
 }
 
 /** An autoconfig file. Each server is `[type, hostname, port, socketType, username]`. */

@@ -139,6 +139,6 @@ export async function startFakeIssuer({ tls = true, ...options } = {}) {
       const [redirect] = await once(page, 'response');
       return (await fetch(redirect.resume().headers.location)).text();
     },
-    stop: () => server.close().closeAllConnections(),
+    stop: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
   };
 }
