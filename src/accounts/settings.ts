@@ -49,6 +49,10 @@ export interface Settings {
   readonly timeout: number;
   readonly bodySearchTimeout: number;
   readonly idleTimeout: number;
+  /** In bytes. */
+  readonly cacheSize: number;
+  /** 0 for never. */
+  readonly prefetchInterval: number;
   /** The PEM text of `--ca-file`. */
   readonly ca: string | undefined;
 

@@ -1,5 +1,6 @@
 import type { Account } from '../accounts/account.js';
 import type { Settings } from '../accounts/settings.js';
+import type { ByteCache } from './cache/byte-cache.js';
 import { ChangeSession } from './change/session.js';
 import { Link } from './connection/link.js';
 import type { Logins } from './connection/logins.js';
@@ -13,6 +14,7 @@ interface Shared {
   readonly settings: Settings;
   readonly pool: ConnectionPool;
   readonly logins: Logins;
+  readonly cache: ByteCache;
 }
 
 /**
@@ -61,8 +63,8 @@ export class Mailbox {
       account,
       signal,
       repeatable,
-      work: (client) => {
-        const link = new Link(client, policy, traits, signal);
+      work: (client, credential) => {
+        const link = new Link(client, policy, traits, signal, { cache: this.shared.cache, credential });
         return work(link).finally(() => link.end());
       },
     });

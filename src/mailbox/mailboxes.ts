@@ -1,5 +1,6 @@
 import type { Account } from '../accounts/account.js';
 import type { Settings } from '../accounts/settings.js';
+import { ByteCache } from './cache/byte-cache.js';
 import { Logins } from './connection/logins.js';
 import { ConnectionPool } from './connection/pool.js';
 import { Traits } from './connection/traits.js';
@@ -8,20 +9,22 @@ import { RecentMap } from './recent-map.js';
 
 const REMEMBERED_MAILBOXES = 10_000;
 
-/** What one process shares among its callers: connections, pauses after refusals, and what servers have shown. */
+/** What one process shares among its callers: connections, the cache, and what servers have shown or refused. */
 export class Mailboxes {
   readonly logins = new Logins();
   readonly pool: ConnectionPool;
+  readonly cache: ByteCache;
   readonly #traits = new RecentMap<string, Traits>(REMEMBERED_MAILBOXES);
 
   constructor(readonly settings: Settings) {
     this.pool = new ConnectionPool(settings, this.logins);
+    this.cache = new ByteCache(settings.cacheSize);
   }
 
   /** An account's mailbox, for the length of one call. A caller's `settings` may be narrower than the server's. */
   open(account: Account, signal: AbortSignal, settings: Settings = this.settings): Mailbox {
     return new Mailbox(
-      { settings, pool: this.pool, logins: this.logins },
+      { settings, pool: this.pool, logins: this.logins, cache: this.cache },
       account,
       this.traitsOf(account),
       signal,

@@ -5,6 +5,7 @@ import { startMcp } from '../support/mcp.js';
 import { startWireProxy } from '../support/wire-proxy.js';
 import { connections } from './reading/connections.js';
 import { failures } from './reading/failures.js';
+import { freshness } from './reading/freshness.js';
 import { listings } from './reading/listings.js';
 import { messages } from './reading/messages.js';
 import { policy } from './reading/policy.js';
@@ -32,6 +33,7 @@ export function readingScenarios(name, startServer, manners = {}) {
 
     listings(setUp);
     messages(setUp);
+    freshness(setUp);
     strangers(setUp);
     policy(setUp);
     connections(setUp);

@@ -39,6 +39,8 @@ export async function createMailbox(
     appendMany: online(appendMany),
     createFolder: online(createFolder),
     deleteFolder: online(deleteFolder),
+    renameFolder: online(renameFolder),
+    expunge: online(expunge),
     folders: online(folders),
     messages: online(messages),
     move: online(move),
@@ -90,6 +92,17 @@ async function deleteFolder(imap, name) {
   // Dovecot hangs up on a session whose selected folder is deleted.
   await imap.command('EXAMINE INBOX');
   await imap.command(`DELETE ${wire(name)}`);
+}
+
+async function renameFolder(imap, name, newName) {
+  await imap.command('EXAMINE INBOX');
+  await imap.command(`RENAME ${wire(name)} ${wire(newName)}`);
+}
+
+/** Destroys one message. Needs UIDPLUS. */
+async function expunge(imap, folder, uid) {
+  await setFlags(imap, folder, uid, ['\\Deleted']);
+  await imap.command(`UID EXPUNGE ${uid}`);
 }
 
 async function folders(imap) {

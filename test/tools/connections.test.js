@@ -117,7 +117,7 @@ test('one dead idle connection takes the other with it', async (t) => {
   await mcp.ok('list_messages');
   slow.release();
   await folders;
-  server.fault({ match: /^EXAMINE/, cut: 'before' });
+  server.fault({ match: /^(EXAMINE|NOOP)/, cut: 'before' });
   await mcp.ok('list_messages');
   assert.equal(server.connections.total, 3);
 });

@@ -92,6 +92,6 @@ test('with --lang=ru, answers and failures are Russian', async (t) => {
   assert.match(await mcp.fails('list_messages', { folder: 'Nope' }), /^Папка "Nope" не найдена/);
   assert.match(await mcp.fails('search_messages', { since: 'скоро' }), /дата непонятна/);
   assert.match(await mcp.fails('set_default_account'), /нужно несколько ящиков/);
-  server.fault({ match: /^EXAMINE/, cut: 'before', times: 3 });
+  server.fault({ match: /^(EXAMINE|NOOP)/, cut: 'before', times: 3 });
   assert.match(await mcp.fails('list_messages'), /^Соединение с почтовым сервером оборвалось/);
 });

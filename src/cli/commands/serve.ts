@@ -1,3 +1,4 @@
+import { prefetch } from '../../mailbox/cache/prefetch.js';
 import { Caller } from '../../mcp/caller.js';
 import { Audience } from '../../mcp/context.js';
 import { Runtime } from '../../mcp/runtime.js';
@@ -10,6 +11,13 @@ export async function run(invocation: Invocation): Promise<number> {
   const { settings, accounts } = invocation;
   const runtime = new Runtime(settings);
   void runtime.indexes().then((indexes) => indexes?.keep(accounts));
+  const ended = new AbortController();
+  const prefetching = prefetch(runtime.mailboxes, accounts, {
+    stop: ended.signal,
+    onRound: ({ label }, error) => {
+      if (error instanceof Error) runtime.log('prefetch-failed', { account: label, error: error.name });
+    },
+  });
   try {
     if (settings.transport === 'http') {
       const { serveHttp } = await import('../../http/server.js');
@@ -18,6 +26,8 @@ export async function run(invocation: Invocation): Promise<number> {
       await serveStdio(new Audience(runtime, new Caller('stdio', accounts)), stopSignal());
     }
   } finally {
+    ended.abort();
+    await prefetching;
     await runtime.close();
   }
   return 0;

@@ -7,6 +7,7 @@ import { DEFAULT_STATE, stateLocation } from './state.js';
 import {
   address,
   baseUrl,
+  byteSize,
   certificates,
   count,
   duration,
@@ -209,6 +210,20 @@ export const SETTINGS = {
   index: permitting(
     'index',
     'Keep a search index of the configured mailboxes, which puts their text on disk',
+  ),
+  cacheSize: defaulted(
+    'cache-size',
+    'SIZE',
+    byteSize,
+    '32MB',
+    'Memory for the headers and text of mail already seen, over all mailboxes; 0 for none',
+  ),
+  prefetchInterval: defaulted(
+    'prefetch-interval',
+    'TIME',
+    duration,
+    '0',
+    "How often the newest mail of each configured INBOX is loaded into the cache; 0 for never",
   ),
   state: defaulted(
     'state',

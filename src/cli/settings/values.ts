@@ -25,6 +25,8 @@ const MILLISECONDS: Readonly<Record<string, number>> = {
 const DURATION_PART = /(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h)/gy;
 /** Node's timers fire at once beyond 2^31 ms, which is a little more. */
 const MAX_DURATION = 576 * 36e5;
+/** What is held in memory must leave room in Node's heap. */
+const MAX_SIZE = 2 ** 30;
 
 function expected(what: string): never {
   throw new ConfigurationError(`expected ${what}`);
@@ -54,6 +56,15 @@ export function duration(text: string): number {
 
 export function positiveDuration(text: string): number {
   return duration(text) || expected('a duration of at least 1ms');
+}
+
+/** Reads `64MB`, `1.5 GiB` or `0`. A bare number could be meant as bytes or as megabytes, so it is refused. */
+export function byteSize(text: string): number {
+  if (text === '0') return 0;
+  const [, amount, prefix = '', binary] = /^(\d{1,9}(?:\.\d+)?) ?([kmg])(i?)b?$/.exec(text.toLowerCase()) ?? [];
+  if (amount === undefined) expected('a size with its unit, such as 512KB or 64MB');
+  const bytes = Math.round(Number(amount) * (binary ? 1024 : 1000) ** ('kmg'.indexOf(prefix) + 1));
+  return bytes <= MAX_SIZE ? bytes : expected('a size of at most 1GiB');
 }
 
 /** `:8096` means every interface, as it does in Go. */

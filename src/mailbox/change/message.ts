@@ -28,28 +28,39 @@ export function markOne(
 }
 
 export function moveToFolder(mailbox: Mailbox, ref: MessageRef, toFolder: string): Promise<Move> {
-  return mailbox.change(async (session) => {
-    const to = await session.destination(toFolder);
-    return moveOne(session, ref, to);
-  });
+  return moveToChosen(mailbox, ref, (session) => session.destination(toFolder));
 }
 
 export function moveToTrash(mailbox: Mailbox, ref: MessageRef): Promise<Move> {
-  return mailbox.change(async (session) => {
-    const trash = await session.destination((await session.directory()).require('trash'));
-    return moveOne(session, ref, trash);
-  });
+  return moveToChosen(mailbox, ref, async (session) =>
+    session.destination((await session.directory()).require('trash')),
+  );
+}
+
+function moveToChosen(
+  mailbox: Mailbox,
+  ref: MessageRef,
+  choose: (session: ChangeSession) => Promise<MailFolder>,
+): Promise<Move> {
+  return mailbox.change((session) =>
+    session.inTurn(async () => {
+      await session.listAndOpen(ref.folder);
+      return openAndMove(session, ref, await choose(session));
+    }),
+  );
 }
 
 export function moveOne(session: ChangeSession, ref: MessageRef, destination: MailFolder): Promise<Move> {
-  return session.inTurn(async () => {
+  return session.inTurn(() => openAndMove(session, ref, destination));
+}
+
+async function openAndMove(session: ChangeSession, ref: MessageRef, destination: MailFolder): Promise<Move> {
     const folder = await session.openWritable(ref.folder, ref.uidValidity);
     if (destination.role !== 'trash' || folder.place.name !== destination.name) {
       return moveFrom(session, folder, ref.uid, destination);
     }
     if (!(await folder.has(ref.uid))) throw missing(folder, ref.uid);
     throw new ChangeError({ kind: 'already-in-trash', folder: destination.name });
-  });
 }
 
 async function moveFrom(

@@ -1,9 +1,10 @@
 import { LimitError } from '../../protocol/errors.js';
+import type { OpenFolder } from '../../protocol/imap/index.js';
 import type { Traits } from '../connection/traits.js';
 import { MailboxError } from '../errors.js';
 import type { FolderView, Place } from '../folders/folder-view.js';
 import { isAggregate, type MailFolder } from '../folders/roles.js';
-import { Session } from '../session.js';
+import { isSameFolder, Session } from '../session.js';
 import { ChangeError } from './errors.js';
 import { isBin } from './labels.js';
 import { planFolder, type Creation } from './new-folder.js';
@@ -23,6 +24,7 @@ export interface Stored {
 /** Changing one mailbox on one connection. Every write passes through here, and so through the folder policy. */
 export class ChangeSession extends Session {
   #openings = 0;
+  #early: { folder: MailFolder; opening: number; opened: Promise<OpenFolder> } | undefined;
 
   override open(wanted: string | MailFolder, uidValidity?: number): Promise<FolderView> {
     this.#openings++;
@@ -31,8 +33,10 @@ export class ChangeSession extends Session {
 
   async openWritable(wanted: string | MailFolder, uidValidity?: number): Promise<WritableFolder> {
     const folder = await this.source(wanted);
+    const early = this.#early;
+    const isOpening = early?.opening === this.#openings && isSameFolder(early.folder, folder);
     const opening = ++this.#openings;
-    const opened = await this.link.run((client, options) => client.select(folder, options));
+    const opened = await (isOpening ? early.opened : this.#select(folder));
     const view = new WritableFolder(
       { link: this.link, folder, opened },
       {
@@ -44,6 +48,16 @@ export class ChangeSession extends Session {
     view.checkUidValidity(uidValidity);
     if (opened.readOnly) throw new ChangeError({ kind: 'folder-read-only', folder: folder.name });
     return view;
+  }
+
+  /** Lists the folders, and in the same round trip opens the one that `openWritable(name)` is likely to want. */
+  async listAndOpen(name: string): Promise<void> {
+    const folder = this.likely(name);
+    const listed = this.directory();
+    if (folder && !this.link.policy.isProtected(folder)) {
+      this.#early = { folder, opening: ++this.#openings, opened: this.#select(folder) };
+    }
+    await Promise.allSettled([listed, this.#early?.opened]);
   }
 
   /**
@@ -101,6 +115,10 @@ export class ChangeSession extends Session {
     // Many mail programs show only subscribed folders, but the folder exists either way.
     await this.link.run((client, options) => client.subscribe(folder, options)).catch(() => undefined);
     return creation;
+  }
+
+  #select(folder: MailFolder): Promise<OpenFolder> {
+    return this.link.run((client, options) => client.select(folder, options));
   }
 
   async #protectedLabels(): Promise<MailFolder[]> {

@@ -1,8 +1,10 @@
 import type { FolderPolicy } from '../../accounts/folder-policy.js';
 import { CommandError } from '../../protocol/errors.js';
-import type { ImapClient } from '../../protocol/imap/index.js';
+import type { ImapClient, OpenFolder } from '../../protocol/imap/index.js';
 import { isNotConnected, requestedPause } from '../../protocol/imap/refusal.js';
 import type { CommandOptions } from '../../protocol/types.js';
+import type { ByteCache } from '../cache/byte-cache.js';
+import { FolderCache } from '../cache/folder-cache.js';
 import { MailboxError } from '../errors.js';
 import { checkNotThrottled, throttled } from './throttle.js';
 import type { Traits } from './traits.js';
@@ -16,7 +18,15 @@ export class Link {
     readonly policy: FolderPolicy,
     readonly traits: Traits,
     readonly signal: AbortSignal,
+    private readonly memory: { readonly cache: ByteCache; readonly credential: string },
   ) {}
+
+  /** Without UIDVALIDITY, nothing shows that a UID still names the same message. */
+  cacheOf({ name, uidValidity }: OpenFolder): FolderCache | undefined {
+    const { cache, credential } = this.memory;
+    if (cache.capacity === 0 || uidValidity === undefined) return undefined;
+    return new FolderCache(cache, JSON.stringify([credential, name, uidValidity]));
+  }
 
   /** Runs a command under the job's signal. A CommandError from here is a refusal of that command alone. */
   async run<T>(command: (client: ImapClient, options: CommandOptions) => Promise<T>): Promise<T> {

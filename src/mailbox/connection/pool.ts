@@ -19,7 +19,8 @@ export interface Job<T> {
   readonly signal: AbortSignal;
   /** The work only reads, so it may run again if its connection is lost. */
   readonly repeatable: boolean;
-  readonly work: (client: ImapClient) => Promise<T>;
+  /** `credential` names the login and the secret that the connection was opened with. */
+  readonly work: (client: ImapClient, credential: string) => Promise<T>;
 }
 
 /** Lends logged-in IMAP connections, one job at a time each, so that no job's folder changes under it. */
@@ -49,7 +50,7 @@ export class ConnectionPool {
       const lease = await lane.lease(signal);
       const watch = watchSilence(lease);
       try {
-        return await work(lease.client);
+        return await work(lease.client, key);
       } catch (error) {
         const lost = error instanceof ConnectionError || isProblem(error, 'not-connected');
         if (!lost) throw error;

@@ -1,5 +1,6 @@
-import type { FetchQuery, FetchResult, OpenFolder, SearchCriteria } from '../../protocol/imap/index.js';
+import type { FetchedMessage, FetchQuery, FetchResult, OpenFolder, SearchCriteria } from '../../protocol/imap/index.js';
 import { CommandError } from '../../protocol/errors.js';
+import type { CachedQuery, FolderCache } from '../cache/folder-cache.js';
 import type { Link } from '../connection/link.js';
 import { isKnownToSearchWell, type Traits } from '../connection/traits.js';
 import { MailboxError } from '../errors.js';
@@ -26,14 +27,28 @@ export interface Matches {
 export class FolderView {
   readonly place: Place;
   readonly exists: number;
+  readonly uidNext: number | undefined;
+  /** Differs whenever the folder holds other messages. Undefined where the server gives no way to tell. */
+  readonly version: string | undefined;
+  readonly cache: FolderCache | undefined;
+  /** The messages that the server has shown to exist, since this view was made. */
+  readonly #seen = new Set<number>();
 
   constructor(
     protected readonly link: Link,
     folder: Pick<Place, 'name' | 'role'>,
     opened: OpenFolder,
+    version = versionOf(opened),
   ) {
     this.place = { name: folder.name, role: folder.role, uidValidity: opened.uidValidity };
     this.exists = opened.exists;
+    this.uidNext = opened.uidNext;
+    this.version = version;
+    this.cache = link.cacheOf(opened);
+  }
+
+  get overlapsReads(): boolean {
+    return this.link.client.overlapsReads;
   }
 
   get traits(): Traits {
@@ -85,6 +100,46 @@ export class FolderView {
     if (uids.length === 0) return { messages: [], unreadable: [], refusal: undefined };
     return this.link.run((client, options) => client.fetch(uids, query, options));
   }
+
+  /** Like `fetch`, with what cannot change taken from the cache. Flags and existence come from the server. */
+  async recall(uids: readonly number[], query: CachedQuery): Promise<FetchResult> {
+    const { cache } = this;
+    if (!cache) return this.fetch(uids, query);
+    const known = new Map<number, FetchedMessage>();
+    for (const uid of uids) {
+      const message = cache.find(uid, query);
+      if (message) known.set(uid, message);
+    }
+    const needsCheck = (uid: number): boolean => query.flags === true || !this.#seen.has(uid);
+    // Some bytes are not worth a second round trip.
+    if (known.size < uids.length && !this.overlapsReads && [...known.keys()].some(needsCheck)) known.clear();
+
+    const unknown = uids.filter((uid) => !known.has(uid));
+    const [checked, fetched] = await Promise.all([
+      this.fetch([...known.keys()].filter(needsCheck), { flags: true }),
+      this.fetch(unknown, query),
+    ]);
+    const messages = [
+      ...[...known.values()].filter(({ uid }) => !needsCheck(uid)),
+      ...checked.messages.map(({ uid, flags }) => ({ uid, sections: [], ...known.get(uid), flags })),
+      ...fetched.messages,
+    ];
+    for (const { uid } of messages) this.#seen.add(uid);
+    // The folder may have been opened again meanwhile, and have proved to be a new one of the same name.
+    if (!fetched.refusal && this.link.client.selected?.uidValidity === this.place.uidValidity) {
+      for (const message of fetched.messages) cache.keep(message, query);
+    }
+    return {
+      messages: messages.sort((a, b) => a.uid - b.uid),
+      unreadable: [...checked.unreadable, ...fetched.unreadable],
+      refusal: checked.refusal ?? fetched.refusal,
+    };
+  }
+}
+
+/** An arrival raises UIDNEXT, and without one a removal lowers the count (RFC 9051 §2.3.1.1). */
+export function versionOf({ uidValidity, uidNext, exists }: OpenFolder): string | undefined {
+  return uidNext === undefined ? undefined : `${uidValidity} ${uidNext} ${exists}`;
 }
 
 function toMatches(

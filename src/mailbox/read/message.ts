@@ -1,17 +1,21 @@
 import { isSealed, selectParts } from '../../mime/select.js';
 import type { Envelope, Part } from '../../mime/types.js';
+import { CommandError } from '../../protocol/errors.js';
 import { MailboxError } from '../errors.js';
 import type { FolderView } from '../folders/folder-view.js';
 import type { Mailbox } from '../mailbox.js';
-import { readBody } from './content/body.js';
+import { firstRanges, readBody } from './content/body.js';
 import { contentOf, type Content } from './content/content.js';
-import { SectionLoader } from './content/sections.js';
+import { SectionLoader, type Range } from './content/sections.js';
+import { firstGuess } from './content/text.js';
 import { pageOf, type Page, type Window } from './page.js';
 import { fetchSummaries, type Summary } from './summary.js';
 
 const FIELDS = ['References', 'List-Id'];
 /** How much of a message is parsed here, to read its text, when the server cannot give its structure. */
 const WHOLE_MESSAGE_BYTES = 4 * 1024 * 1024;
+/** The least that is asked of a part whose type is unknown. More would be wasted on a long plain text. */
+const GUESSED_BYTES = 40 * 1024;
 
 /** Names one message. With `uidValidity`, a folder that has been renumbered is refused. */
 export interface MessageRef {
@@ -40,8 +44,9 @@ export async function findMessage(
   folder: FolderView,
   uid: number,
   fields: readonly string[] = FIELDS,
+  ahead: readonly Range[] = [],
 ): Promise<Summary> {
-  const [summary] = await fetchSummaries(folder, [uid], fields);
+  const [summary] = await fetchSummaries(folder, [uid], fields, ahead);
   if (!summary) throw new MailboxError({ kind: 'message-missing', folder: folder.place.name, uid });
   return summary;
 }
@@ -51,12 +56,43 @@ export function readMessage(
   ref: MessageRef,
   request: LetterRequest,
 ): Promise<{ summary: Summary; letter: Letter }> {
-  return mailbox.read(async (session) => {
-    const folder = await session.open(ref.folder, ref.uidValidity);
-    const summary = await findMessage(folder, ref.uid);
-    const content = await contentOf(new SectionLoader(folder), summary, WHOLE_MESSAGE_BYTES);
-    return { summary, letter: await readLetter(content, request) };
-  });
+  return mailbox.read((session) =>
+    session.look(ref.folder, ref.uidValidity, async (folder) => {
+      const summary = await findWithText(folder, ref.uid, request.offset + request.maxChars);
+      const content = await contentOf(new SectionLoader(folder), summary, WHOLE_MESSAGE_BYTES);
+      return { summary, letter: await readLetter(content, request) };
+    }),
+  );
+}
+
+/** Puts into the cache what `readMessage` would fetch for the first `chars` of each message. */
+export async function loadAhead(folder: FolderView, summaries: readonly Summary[], chars: number): Promise<void> {
+  const loader = new SectionLoader(folder);
+  const uids = summaries.map(({ uid }) => uid);
+  await fetchSummaries(folder, uids, FIELDS);
+  await Promise.allSettled(
+    uids.flatMap((uid) => likelyText(folder, uid, chars).map((range) => loader.load(uid, range))),
+  );
+}
+
+async function findWithText(folder: FolderView, uid: number, chars: number): Promise<Summary> {
+  const ahead = likelyText(folder, uid, chars);
+  try {
+    return await findMessage(folder, uid, FIELDS, ahead);
+  } catch (error) {
+    // It may be only the text that the server refuses.
+    if (!(error instanceof CommandError) || ahead.length === 0) throw error;
+    return findMessage(folder, uid);
+  }
+}
+
+/** Where a message's text lies. Until its structure is known, the guess is part 1, which every message has. */
+function likelyText({ cache }: FolderView, uid: number, chars: number): Range[] {
+  if (!cache) return [];
+  const { structure } = cache.describe(uid);
+  if (structure) return firstRanges(structure, chars, cache.longestSection);
+  const length = Math.max(GUESSED_BYTES, firstGuess({ type: 'text/plain' }, chars));
+  return length > cache.longestSection ? [] : [{ part: '1', offset: 0, length }];
 }
 
 export async function readLetter(content: Content, request: LetterRequest): Promise<Letter> {

@@ -2,7 +2,7 @@ import { envelopeOf } from '../../mime/envelope.js';
 import { parseHeaders, type Headers } from '../../mime/headers.js';
 import { isEmbedded, selectParts } from '../../mime/select.js';
 import type { Envelope, Part } from '../../mime/types.js';
-import type { FetchedMessage, FetchResult } from '../../protocol/imap/index.js';
+import type { FetchedMessage, FetchResult, Section } from '../../protocol/imap/index.js';
 import type { FolderView, Place } from '../folders/folder-view.js';
 
 const ENVELOPE_FIELDS = [
@@ -34,18 +34,20 @@ export interface Summary {
 /**
  * Summaries in the order of `uids`. A message that is gone is left out; one that the server would not or could not
  * describe is kept, without an envelope. With `fields`, those header fields are fetched beside the envelope's.
+ * The sections `ahead` come in the same round trip, and wait in the cache.
  */
 export async function fetchSummaries(
   folder: FolderView,
   uids: readonly number[],
   fields?: readonly string[],
+  ahead: readonly Section[] = [],
 ): Promise<Summary[]> {
   const basics = { flags: true, internalDate: true };
   const sections = [{ fields: [...ENVELOPE_FIELDS, ...(fields ?? [])] }];
-  const first = await folder.fetch(uids, {
+  const first = await folder.recall(uids, {
     ...basics,
     structure: true,
-    ...(fields ? { sections } : { envelope: true }),
+    ...(fields ? { sections: [...sections, ...ahead] } : { envelope: true }),
   });
   const summaries = summarize(folder.place, uids, first);
 

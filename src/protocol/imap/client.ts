@@ -31,6 +31,8 @@ import type {
   Quota,
   SearchCriteria,
   SearchResult,
+  SelectedFolder,
+  StatusOptions,
 } from './types.js';
 import { type Uids, UidSet } from './uid-set.js';
 
@@ -86,6 +88,17 @@ export class ImapClient {
     return this.#connection.transport.bytesReceived;
   }
 
+  /** Whether reads that are called together share a round trip. */
+  get overlapsReads(): boolean {
+    return this.#connection.server.isSturdy;
+  }
+
+  /** Servers report news only during a command: `noop` asks for it. */
+  get selected(): SelectedFolder | undefined {
+    const { opened, exists, changes } = this.#connection.server;
+    return opened && { ...opened, exists, changes };
+  }
+
   has(capability: string): boolean {
     return this.#connection.server.has(capability);
   }
@@ -111,11 +124,11 @@ export class ImapClient {
   }
 
   /** Every folder, in the server's order; with `status`, their counts too. */
-  async list(options: CommandOptions & { readonly status?: boolean } = {}): Promise<Folder[]> {
+  async list(options: StatusOptions & { readonly status?: boolean } = {}): Promise<Folder[]> {
     return list(this.#connection, options.status ?? false, options);
   }
 
-  async status(folder: FolderReference, options?: CommandOptions): Promise<FolderStatus> {
+  async status(folder: FolderReference, options?: StatusOptions): Promise<FolderStatus> {
     return status(this.#connection, folder, options);
   }
 

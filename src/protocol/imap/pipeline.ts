@@ -12,8 +12,10 @@ export interface Command {
   readonly args?: readonly Argument[];
   /** Whether it alters the account, so that a lost reply leaves the outcome unknown. */
   readonly isChange?: boolean;
-  /** Present on a read that may overlap others. Every other command runs alone. */
+  /** Present on a read that may overlap others. */
   readonly overlap?: Overlap;
+  /** Whether it may be sent straight behind a command whose outcome does not matter to it. */
+  readonly follows?: (earlier: Command) => boolean;
   /** Takes an untagged response if it is this command's. A throw fails the command, not the connection. */
   claim?(response: Untagged, tag: string): boolean;
   /** The line that answers a SASL challenge. */
@@ -105,12 +107,12 @@ export class Pipeline {
     for (const job of jobs) job.events.failed(reason);
   }
 
-  #mayStart({ overlap }: Command): boolean {
+  #mayStart({ overlap, follows }: Command): boolean {
     if (this.#inFlight.size === 0) return true;
-    if (!overlap || this.#writing || this.#inFlight.size >= MAX_IN_FLIGHT || !this.#wire.mayOverlap()) {
-      return false;
-    }
-    return [...this.#inFlight.values()].every(({ command }) => areDistinct(overlap, command.overlap));
+    if (this.#writing || this.#inFlight.size >= MAX_IN_FLIGHT || !this.#wire.mayOverlap()) return false;
+    return [...this.#inFlight.values()].every(({ command }) =>
+      follows?.(command) || (overlap && areDistinct(overlap, command.overlap)),
+    );
   }
 
   #writeSegment(job: Job): void {

@@ -3,7 +3,7 @@ import { type Argument, string } from './encoder.js';
 import { encodeFolderName } from './folder-name.js';
 import { SET_LENGTH } from './limits.js';
 import { isData, type Untagged } from './response.js';
-import type { FolderReference } from './types.js';
+import type { FolderReference, OpenFolder } from './types.js';
 import { splitUids, type UidSet } from './uid-set.js';
 
 /** Servers that are known to take overlapping reads and long lines. Exchange, for one, loses answers. */
@@ -19,6 +19,11 @@ export class Server {
   /** The server's own spelling of each name that it has listed. */
   wireNames: ReadonlyMap<string, string> = new Map();
   isExtendedListBroken = false;
+  /** The open folder, as it was when it was opened. */
+  opened: OpenFolder | undefined;
+  exists = 0;
+  /** How often messages have come to the open folder or gone from it. */
+  changes = 0;
 
   get isSturdy(): boolean {
     return STURDY.test(this.greeting) || STURDY.test(this.id.get('name') ?? '');
@@ -49,8 +54,10 @@ export class Server {
     return Number.isInteger(limit) && limit > 0 ? limit : Infinity;
   }
 
-  /** Takes note of a list of capabilities, if the response holds one. */
+  /** Takes note of a list of capabilities, and of news of the open folder (RFC 9051 §7.4.1, §7.5.1). */
   observe(response: Untagged): void {
+    if (isData(response, 'EXISTS')) this.#count(response.number ?? this.exists);
+    if (isData(response, 'EXPUNGE')) this.#count(this.exists - 1);
     const list = capabilitiesIn(response);
     if (list !== undefined) this.capabilities = new Set(list.toUpperCase().match(/[^ ]+/g));
   }
@@ -68,6 +75,11 @@ export class Server {
 
   folderArgument(folder: FolderReference): Argument {
     return string(this.wireName(folder), 'latin1');
+  }
+
+  #count(exists: number): void {
+    if (exists !== this.exists) this.changes++;
+    this.exists = exists;
   }
 }
 

@@ -1,7 +1,7 @@
 // What the client takes and gives. Flags and attributes that it gives are in lower case, such as `\seen`.
 import type { Envelope, Part } from '../../mime/types.js';
 import type { CommandError } from '../errors.js';
-import type { ConnectOptions } from '../types.js';
+import type { CommandOptions, ConnectOptions } from '../types.js';
 import type { Uids, UidSet } from './uid-set.js';
 
 export interface ClientId {
@@ -29,12 +29,17 @@ export interface Folder {
 /** A folder from `list`, or its whole decoded name. */
 export type FolderReference = Pick<Folder, 'wireName'> | string;
 
+export interface StatusOptions extends CommandOptions {
+  /** Asks for sizes too, for which a server may have to look at every message. */
+  readonly size?: boolean;
+}
+
 export interface FolderStatus {
   readonly messages?: number;
   readonly unseen?: number;
   readonly uidNext?: number;
   readonly uidValidity?: number;
-  /** In bytes, where the server offers STATUS=SIZE. */
+  /** In bytes, if it was asked for and the server offers STATUS=SIZE. */
   readonly size?: number;
 }
 
@@ -46,6 +51,12 @@ export interface OpenFolder {
   readonly readOnly: boolean;
   /** Undefined if the server names none, which means that all flags are kept. `\*` allows new keywords. */
   readonly permanentFlags: ReadonlySet<string> | undefined;
+}
+
+/** The open folder as it stands after all that the server has since reported. */
+export interface SelectedFolder extends OpenFolder {
+  /** How often messages have come or gone since it was opened. `uidNext` is still that of the opening. */
+  readonly changes: number;
 }
 
 /** A message must meet all that are given, so `{}` finds every message. */

@@ -34,10 +34,11 @@ export function connections(setUp) {
   }
 
   it('gives the right answer wherever a call is cut once', async (t) => {
-    const { mcp, wire, uids } = await setUp(t, [mail()]);
+    const { mcp, wire, uids } = await setUp(t, [mail()], { args: ['--cache-size=0'] });
     await mcp.ok('list_messages');
     const calls = [
-      [/EXAMINE/, 'list_messages', {}, /Hello/],
+      [/NOOP/, 'list_messages', {}, /Hello/],
+      [/EXAMINE/, 'search_messages', { subject: 'Hello' }, /1 match/],
       [/UID (SORT|SEARCH)/, 'search_messages', { subject: 'Hello' }, /1 match/],
       [/ENVELOPE/, 'list_messages', {}, /Hello/],
       [/PEEK\[1\]/, 'get_message', { uid: uids[0] }, /Hello there\./],

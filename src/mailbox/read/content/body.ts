@@ -1,15 +1,17 @@
-import { selectParts } from '../../../mime/select.js';
+import { isBrokenStructure, selectParts } from '../../../mime/select.js';
 import type { Part } from '../../../mime/types.js';
 import { CommandError } from '../../../protocol/errors.js';
 import { isProblem } from '../../errors.js';
 import type { FolderView } from '../../folders/folder-view.js';
 import type { Summary } from '../summary.js';
 import { contentOf, PartReader, type Content } from './content.js';
-import { SectionLoader } from './sections.js';
-import { readText, type Text, type TextRequest } from './text.js';
+import { SectionLoader, type Range } from './sections.js';
+import { firstGuess, readText, type Text, type TextRequest } from './text.js';
 
 /** Some mailers start a new text part after every inline image. */
 const MAX_BODY_PARTS = 100;
+/** How many of them are fetched before it is known that the page has room for them. */
+const PARTS_AHEAD = 4;
 /** A plain version this short may only point to the HTML one. */
 const PLACEHOLDER_BYTES = 1_500;
 /** For each of many messages whose structure the server could not give. */
@@ -18,12 +20,11 @@ const WHOLE_MESSAGE_BYTES = 256 * 1024;
 /** The text that a message shows its reader. */
 export async function readBody(content: Content, request: TextRequest): Promise<Text> {
   const { body, alternative } = selectParts(content.structure);
-  const plainBytes = body.reduce((sum, { size }) => sum + (size ?? 0), 0);
   if (alternative.length === 0) return readParts(content, body, request);
 
   // The choice must not depend on the page asked for, or offsets would jump between the two versions.
   const whole = { ...request, chars: Math.max(request.chars, PLACEHOLDER_BYTES) };
-  if (plainBytes > PLACEHOLDER_BYTES) {
+  if (!mayBePlaceholder(body)) {
     const plain = await readParts(content, body, whole);
     return isMarkup(plain.text) ? readParts(content, alternative, whole) : plain;
   }
@@ -32,6 +33,22 @@ export async function readBody(content: Content, request: TextRequest): Promise<
     readParts(content, alternative, whole),
   ]);
   return isMarkup(plain.text) || isPlaceholder(plain.text, html.text) ? html : plain;
+}
+
+/** What `readBody` will ask for first, leaving out parts of which it would ask more than `longest` bytes. */
+export function firstRanges(structure: Part, chars: number, longest: number): Range[] {
+  if (isBrokenStructure(structure)) return [];
+  const { body, alternative } = selectParts(structure);
+  const isCompared = alternative.length > 0 && mayBePlaceholder(body);
+  const wanted = alternative.length > 0 ? Math.max(chars, PLACEHOLDER_BYTES) : chars;
+  return [body, isCompared ? alternative : []]
+    .flatMap((parts) => parts.slice(0, PARTS_AHEAD))
+    .filter((part) => part.size && Math.min(part.size, firstGuess(part, wanted)) < longest)
+    .map((part) => ({ part: part.id, offset: 0, length: Math.min(firstGuess(part, wanted), longest) }));
+}
+
+function mayBePlaceholder(plain: readonly Part[]): boolean {
+  return plain.reduce((sum, { size }) => sum + (size ?? 0), 0) <= PLACEHOLDER_BYTES;
 }
 
 /** The bodies of several messages in few round trips. One that the server withholds is left out. */

@@ -50,7 +50,7 @@ export class SectionLoader {
     const [shape = []] = batch.values();
     const sections = shape.map(({ range }) => ({ ...range, part: range.part || undefined }));
     try {
-      const { messages } = await this.folder.fetch([...batch.keys()], { sections });
+      const { messages } = await this.folder.recall([...batch.keys()], { sections });
       const answers = new Map(messages.map((message) => [message.uid, message.sections]));
       for (const [uid, requests] of batch) {
         requests.forEach((request, index) => this.#settle(uid, request, answers.get(uid), index));

@@ -24,6 +24,11 @@ export interface TextRequest {
   readonly fullLinks?: boolean;
 }
 
+/** How many bytes of a part are asked for first, to read so many characters. */
+export function firstGuess({ type }: Pick<Part, 'type'>, chars: number): number {
+  return type === 'text/html' ? MAX_HTML_BYTES : chars * BYTES_PER_CHARACTER + 1024;
+}
+
 /** A part as text. `as` overrides what the part says of its own type and charset. */
 export async function readText(
   reader: PartReader,
@@ -31,7 +36,7 @@ export async function readText(
   as: Part = reader.part,
 ): Promise<Text> {
   if (as.type === 'text/html') return readHtml(reader, request, as);
-  for (let limit = request.chars * BYTES_PER_CHARACTER + 1024; ; limit *= 3) {
+  for (let limit = firstGuess(as, request.chars); ; limit *= 3) {
     const { bytes, cut } = await reader.upTo(Math.min(limit, MAX_TEXT_BYTES));
     // A start is trimmed as the whole will be, or a page could count spaces that the next one does not.
     const text = removeInvisible(decodePartText(as, bytes, { cut }))

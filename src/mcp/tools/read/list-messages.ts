@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { listNewest } from '../../../mailbox/read/listing.js';
 import { searchFolder } from '../../../mailbox/read/search/folder.js';
 import { renderFound } from '../../render/listing.js';
 import { defineTool, READS, type Tool } from '../../tool.js';
@@ -23,7 +24,11 @@ export const listMessages: Tool = defineTool({
     };
     const found = await context
       .mailbox(input.account)
-      .read(async (session) => searchFolder(await session.open(folderOf(input)), request));
+      .read(async (session) =>
+        input.unread
+          ? searchFolder(await session.open(folderOf(input)), request)
+          : session.look(folderOf(input), undefined, (view) => listNewest(view, request)),
+      );
     return renderFound(found, request.offset, input.unread === true, context);
   },
 });

@@ -1,20 +1,23 @@
 import { CommandError, ProtocolError } from '../../errors.js';
-import type { CommandOptions } from '../../types.js';
 import type { Connection } from '../connection.js';
 import type { Cursor } from '../cursor.js';
 import { decodeFolderName } from '../folder-name.js';
 import { MAX_IN_FLIGHT } from '../limits.js';
+import type { Command } from '../pipeline.js';
 import { isAccountTrouble, isTemporary, orRefusal } from '../refusal.js';
 import { isData, type Untagged } from '../response.js';
 import type { Server } from '../server.js';
-import type { Folder, FolderStatus } from '../types.js';
+import type { Folder, FolderStatus, StatusOptions } from '../types.js';
 import { asFlags, asString, withoutTrailingSpaces } from '../values.js';
 import { readStatus, status, statusItems } from './status.js';
+
+/** Which folder is open makes no difference to a LIST. */
+const follows = (earlier: Command): boolean => earlier.name === 'EXAMINE';
 
 export async function list(
   connection: Connection,
   withStatus: boolean,
-  options?: CommandOptions,
+  options?: StatusOptions,
 ): Promise<Folder[]> {
   const folders = await listWithFallback(connection, withStatus, options);
   connection.server.wireNames = new Map(folders.map(({ name, wireName }) => [name, wireName]));
@@ -25,10 +28,10 @@ export async function list(
 async function listWithFallback(
   connection: Connection,
   withStatus: boolean,
-  options?: CommandOptions,
+  options?: StatusOptions,
 ): Promise<Folder[]> {
   const { server } = connection;
-  const wanted = returnOptions(server, withStatus);
+  const wanted = returnOptions(server, withStatus, options);
   if (wanted.length === 0) return runList(connection, [], options);
 
   const extended = await orRefusal(runList(connection, ['RETURN', `(${wanted.join(' ')})`], options));
@@ -41,24 +44,26 @@ async function listWithFallback(
 }
 
 /** Once there is any RETURN option, Dovecot leaves out the attributes that were not asked for. */
-function returnOptions(server: Server, withStatus: boolean): string[] {
+function returnOptions(server: Server, withStatus: boolean, options?: StatusOptions): string[] {
   const counts = withStatus && server.has('LIST-STATUS');
   const roles = server.has('SPECIAL-USE');
   if (server.isExtendedListBroken || !(counts || (roles && server.has('LIST-EXTENDED')))) return [];
   return [
     ...(roles ? ['SPECIAL-USE'] : []),
     'CHILDREN',
-    ...(counts ? [`STATUS ${statusItems(server)}`] : []),
+    ...(counts ? [`STATUS ${statusItems(server, options)}`] : []),
   ];
 }
 
 async function runList(
   connection: Connection,
   extension: string[],
-  options?: CommandOptions,
+  options?: StatusOptions,
 ): Promise<Folder[]> {
   const folders = new Map<string, Folder>();
   const counts = new Map<string, FolderStatus>();
+  // Counts could be taken for those that a STATUS in flight has asked for.
+  const overlap = extension.join().includes('STATUS') ? undefined : { subject: 'LIST' };
   const claim = (response: Untagged): boolean => {
     if (isData(response, 'LIST')) {
       const folder = readFolder(response.read());
@@ -67,11 +72,11 @@ async function runList(
       if (folder.name !== '' && !folders.get(key)?.selectable) folders.set(key, folder);
       return true;
     }
-    const answer = readStatus(response);
+    const answer = overlap ? undefined : readStatus(response);
     if (answer) counts.set(answer.name, answer.status);
     return answer !== undefined;
   };
-  await connection.run({ name: 'LIST', args: ['""', '"*"', ...extension], claim }, options);
+  await connection.run({ name: 'LIST', args: ['""', '"*"', ...extension], overlap, follows, claim }, options);
   return Array.from(folders.values(), (folder) => withCounts(folder, counts.get(folder.name)));
 }
 
@@ -97,7 +102,7 @@ function unquotedName(rest: string): string {
 async function addMissingStatus(
   connection: Connection,
   folders: readonly Folder[],
-  options?: CommandOptions,
+  options?: StatusOptions,
 ): Promise<Folder[]> {
   const complete = async (folder: Folder): Promise<Folder> => {
     if (folder.status || !folder.selectable) return folder;

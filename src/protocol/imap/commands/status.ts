@@ -1,17 +1,16 @@
 import { ProtocolError } from '../../errors.js';
-import type { CommandOptions } from '../../types.js';
 import type { Connection } from '../connection.js';
 import { Cursor } from '../cursor.js';
 import { decodeFolderName } from '../folder-name.js';
 import { isData, type Untagged } from '../response.js';
 import type { Server } from '../server.js';
-import type { FolderReference, FolderStatus } from '../types.js';
+import type { FolderReference, FolderStatus, StatusOptions } from '../types.js';
 import { asCount, asNonZero, asPairs, withoutTrailingSpaces } from '../values.js';
 
 export async function status(
   connection: Connection,
   folder: FolderReference,
-  options?: CommandOptions,
+  options?: StatusOptions,
 ): Promise<FolderStatus> {
   const { server } = connection;
   const name = decodeFolderName(server.wireName(folder));
@@ -19,7 +18,7 @@ export async function status(
   await connection.run(
     {
       name: 'STATUS',
-      args: [server.folderArgument(folder), statusItems(server)],
+      args: [server.folderArgument(folder), statusItems(server, options)],
       overlap: { subject: `STATUS ${name.toLowerCase()}` },
       claim(response) {
         const answer = readStatus(response);
@@ -35,8 +34,8 @@ export async function status(
   return found;
 }
 
-export function statusItems(server: Server): string {
-  return `(MESSAGES UNSEEN UIDNEXT UIDVALIDITY${server.has('STATUS=SIZE') ? ' SIZE' : ''})`;
+export function statusItems(server: Server, options: StatusOptions | undefined): string {
+  return `(MESSAGES UNSEEN UIDNEXT UIDVALIDITY${options?.size && server.has('STATUS=SIZE') ? ' SIZE' : ''})`;
 }
 
 /** Undefined for any other response, and for a STATUS that cannot be read: that costs one folder its counts. */

@@ -1,0 +1,58 @@
+// A whole folder by arrival. Its order is worked out again only when a message has come or gone.
+import type { Order } from '../cache/folder-cache.js';
+import type { FolderView } from '../folders/folder-view.js';
+import { newest } from './search/arrival.js';
+import type { Found, SearchRequest } from './search/folder.js';
+import { plainMatches } from './search/server.js';
+import { fetchSummaries, type Summary } from './summary.js';
+
+/** How much of an order is kept where the server sorts, which makes all of it equally cheap. */
+const KEPT = 1_000;
+/** How many messages may come or go between two listings, for the second to need no further round trip. */
+const DRIFT = 25;
+
+type Page = Pick<SearchRequest, 'offset' | 'limit'>;
+
+export async function listNewest(folder: FolderView, page: Page): Promise<Found> {
+  const { offset, limit } = page;
+  const known = folder.cache?.order;
+  const isCurrent =
+    known && known.version === folder.version && known.uids.length >= Math.min(offset + limit, known.total);
+  const [order, guessed] = isCurrent
+    ? [known, []]
+    : await Promise.all([sort(folder, offset + limit), guess(folder, known, page)]);
+
+  const uids = order.uids.slice(offset, offset + limit);
+  const summaries = new Map(guessed.map((summary) => [summary.uid, summary]));
+  const missing = uids.filter((uid) => !summaries.has(uid));
+  for (const summary of await fetchSummaries(folder, missing)) summaries.set(summary.uid, summary);
+  return {
+    place: folder.place,
+    messages: uids.flatMap((uid) => summaries.get(uid) ?? []),
+    total: order.total,
+    gaps: order.partial ? [{ kind: 'server-limit' }] : [],
+  };
+}
+
+async function sort(folder: FolderView, count: number): Promise<Omit<Order, 'version'>> {
+  const { cache, version } = folder;
+  const matches = await plainMatches(folder, {});
+  const order = {
+    uids: await newest(folder, matches, matches.byArrival ? Math.max(count, KEPT) : count),
+    total: matches.uids.length,
+    partial: matches.partial,
+    nextUid: matches.uids.reduce((next, uid) => Math.max(next, uid + 1), folder.uidNext ?? 1),
+  };
+  // Where the two disagree, the folder changed meanwhile or the server's search is at fault.
+  if (cache && version !== undefined && order.total === folder.exists) cache.order = { ...order, version };
+  return order;
+}
+
+/** The messages that are likely to be on the page, where asking about them costs no round trip of its own. */
+async function guess(folder: FolderView, earlier: Order | undefined, { offset, limit }: Page): Promise<Summary[]> {
+  if (!earlier || !folder.overlapsReads) return [];
+  const near = earlier.uids.slice(Math.max(0, offset - DRIFT), offset + limit + DRIFT);
+  const arrivals = Array.from({ length: DRIFT }, (_, index) => earlier.nextUid + index);
+  const summaries = await fetchSummaries(folder, [...near, ...arrivals.filter((uid) => uid < 2 ** 32)]);
+  return summaries.filter(({ envelope }) => envelope);
+}
