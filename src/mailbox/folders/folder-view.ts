@@ -126,7 +126,8 @@ export class FolderView {
     ];
     for (const { uid } of messages) this.#seen.add(uid);
     // The folder may have been opened again meanwhile, and have proved to be a new one of the same name.
-    if (!fetched.refusal && this.link.client.selected?.uidValidity === this.place.uidValidity) {
+    const { name, uidValidity } = this.link.client.selected ?? {};
+    if (!fetched.refusal && name === this.place.name && uidValidity === this.place.uidValidity) {
       for (const message of fetched.messages) cache.keep(message, query);
     }
     return {

@@ -66,7 +66,9 @@ export async function readBodies(
       if (!(error instanceof CommandError || isProblem(error, 'content-withheld'))) throw error;
     }
   };
-  await Promise.all(summaries.map(read));
+  // No read may be left running, to go on in whichever folder is opened next.
+  const failure = (await Promise.allSettled(summaries.map(read))).find(({ status }) => status === 'rejected');
+  if (failure?.status === 'rejected') throw failure.reason;
   return bodies;
 }
 

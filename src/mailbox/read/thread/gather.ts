@@ -8,6 +8,7 @@ import type { Session } from '../../session.js';
 import { newest } from '../search/arrival.js';
 import { concernsOneFolder, plainMatches } from '../search/server.js';
 import { fetchSummaries, type Summary } from '../summary.js';
+import type { ThreadBodies } from './bodies.js';
 import { Conversation, THREAD_FIELDS } from './conversation.js';
 
 const MAX_IDS = 500;
@@ -35,16 +36,19 @@ export class Gatherer {
   readonly conversation: Conversation;
   readonly gaps: ThreadGap[] = [];
   #linksLocally = false;
+  #open: FolderView | undefined;
 
   constructor(
     private readonly session: Session,
     private readonly first: Summary,
+    private readonly bodies: ThreadBodies,
   ) {
     this.conversation = new Conversation(first);
   }
 
   /** Goes round the folders until none has an id left to be asked about: a reply may name only its parent. */
   async gather(home: FolderView, folders: readonly MailFolder[]): Promise<void> {
+    this.#open = home;
     this.#linksLocally = !(await searchesById(home, this.first));
     const sources = folders.map((folder): Source => ({
       folder,
@@ -56,14 +60,19 @@ export class Gatherer {
     const isBehind = ({ askedIds, exhausted }: Source): boolean =>
       !exhausted && askedIds.size < Math.min(ids.size, MAX_IDS);
     while (sources.some(isBehind)) {
-      for (const source of sources) if (isBehind(source)) await this.#visit(source);
+      for (const source of sources) {
+        while (isBehind(source)) await this.#visit(source);
+        await this.#readBodies();
+      }
     }
     if (ids.size > MAX_IDS) this.gaps.push({ kind: 'too-long' });
   }
 
   async #visit(source: Source): Promise<void> {
+    let reading: Promise<void> | undefined;
     try {
-      const view = await this.session.open(source.folder);
+      const view = await this.#enter(source.folder);
+      reading = this.#readBodies();
       source.exhausted = view.exists === 0;
       if (source.exhausted) return;
       const hits = this.#linksLocally ? undefined : await this.#search(view, source);
@@ -83,7 +92,18 @@ export class Gatherer {
       if (!concernsOneFolder(error)) throw error;
       source.exhausted = true;
       this.gaps.push({ kind: 'failed', folder: source.folder.name, error });
+    } finally {
+      await reading;
     }
+  }
+
+  async #enter(folder: MailFolder): Promise<FolderView> {
+    if (this.#open?.place.name !== folder.name) this.#open = undefined;
+    return (this.#open ??= await this.session.open(folder));
+  }
+
+  async #readBodies(): Promise<void> {
+    if (this.#open) await this.bodies.readEarly(this.#open, this.conversation.members);
   }
 
   /** The server's hits for the ids that this folder has not been asked about, or undefined if it refuses. */

@@ -1,15 +1,13 @@
 import { removeRepeatedQuotes } from '../../../mime/quotes/index.js';
 import type { Mailbox } from '../../mailbox.js';
-import { readBodies } from '../content/body.js';
 import type { Text } from '../content/text.js';
 import { findMessage, type MessageRef } from '../message.js';
 import type { Summary } from '../summary.js';
+import { ThreadBodies } from './bodies.js';
 import { inOrder, THREAD_FIELDS } from './conversation.js';
 import { Gatherer, type ThreadGap } from './gather.js';
 
 const MAX_MESSAGES = 200;
-/** Of each body, before its quotations are removed. */
-const BODY_CHARS = 100_000;
 
 export interface ThreadMessage {
   readonly summary: Summary;
@@ -28,10 +26,16 @@ export interface Thread {
 /** A message's conversation, from its own folder, INBOX, Sent and Archive. */
 export async function readThread(mailbox: Mailbox, ref: MessageRef): Promise<Thread> {
   const { members, bodies, folders, gaps } = await mailbox.read(async (session) => {
-    const directory = await session.directory();
+    const [directory, { home, first }] = await Promise.all([
+      session.directory(),
+      session.look(ref.folder, ref.uidValidity, async (view) => ({
+        home: view,
+        first: await findMessage(view, ref.uid, THREAD_FIELDS),
+      })),
+    ]);
     const own = directory.resolve(ref.folder);
-    const home = await session.open(own, ref.uidValidity);
-    const gatherer = new Gatherer(session, await findMessage(home, ref.uid, THREAD_FIELDS));
+    const bodies = new ThreadBodies();
+    const gatherer = new Gatherer(session, first, bodies);
     const usual = (['inbox', 'sent', 'archive', 'all'] as const).flatMap(
       (role) => directory.find(role) ?? [],
     );
@@ -40,14 +44,7 @@ export async function readThread(mailbox: Mailbox, ref: MessageRef): Promise<Thr
 
     const all = inOrder(gatherer.conversation.members);
     const members = all.slice(-MAX_MESSAGES);
-    const bodies = new Map<Summary, Text>();
-    for (const folder of folders) {
-      const held = members.filter(({ place }) => place.name === folder.name);
-      const place = held[0]?.place;
-      if (!place) continue;
-      const view = await session.open(folder, place.uidValidity);
-      for (const [summary, body] of await readBodies(view, held, BODY_CHARS)) bodies.set(summary, body);
-    }
+    await bodies.readRest(session, folders, members);
     const tooLong: ThreadGap[] = all.length > MAX_MESSAGES ? [{ kind: 'too-long' }] : [];
     return { members, bodies, folders, gaps: [...gatherer.gaps, ...tooLong] };
   });

@@ -1,0 +1,49 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { scratchDirectory } from '../../test/support/mcp.js';
+import { memoryOf, OURS } from '../contenders.js';
+import { RARE_WORDS } from '../mailbox/messages.js';
+import { warm } from '../sampling.js';
+import { linesOf } from '../table.js';
+import { sampleThread } from './calls.js';
+
+export async function index(stage) {
+  const state = scratchDirectory();
+  const flags = ['--index', `--state=${state}`];
+  const built = await build(stage, flags);
+  const onDisk = readdirSync(state, { recursive: true }).reduce(
+    (sum, name) => sum + statSync(join(state, name)).size,
+    0,
+  );
+  const searches = await warm(stage, ({ call }) => call('search', RARE_WORDS.latin), flags);
+  const [ours, theirs] = searches.map(({ uids }) => new Set(uids));
+  assert.ok(theirs.size > 0, 'The peer found nothing.');
+  const differing = [...ours, ...theirs].filter((uid) => ours.has(uid) !== theirs.has(uid)).length;
+  return [
+    { name: 'Building the index: time', unit: 's', ours: built.seconds, most: 60 },
+    ...linesOf('Building the index', [built], { memory: { most: 300 } }),
+    { name: 'The index on disk', measure: 'disk', unit: 'MB', ours: onDisk / 1e6 },
+    ...linesOf('Body search with the index', searches, { ms: { share: 0.05 }, roundTrips: {} }),
+    { name: "Body search with the index: hits unlike the peer's", measure: 'hits', ours: differing, most: 0 },
+    ...linesOf('Thread of 12 in 2 folders, with the index', await sampleThread(stage, flags), {
+      roundTrips: { most: 4 },
+      ms: {},
+    }),
+  ];
+}
+
+async function build(stage, flags) {
+  const { args, env } = OURS.command(stage, flags);
+  const started = performance.now();
+  const child = spawn(process.execPath, [...args, 'index', 'build'], { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  let memory = 0;
+  const watch = setInterval(() => (memory = Math.max(memory, memoryOf(child.pid, 'VmHWM'))), 50);
+  child.once('exit', () => clearInterval(watch));
+  const [[status], errors] = await Promise.all([once(child, 'exit'), text(child.stderr)]);
+  assert.equal(status, 0, errors);
+  return { seconds: (performance.now() - started) / 1000, memory };
+}
