@@ -9,7 +9,10 @@ const LIBRARIES = {
     await client.login({ user, password });
     const { uidNext } = await client.examine('INBOX');
     const all = UidSet.ofRanges([[1, uidNext - 1]]);
-    return { client, messages: () => client.fetchEach(all, { flags: true, envelope: true, structure: true }) };
+    return {
+      client,
+      messages: () => client.fetchEach(all, { flags: true, envelope: true, structure: true }),
+    };
   },
   async imapflow() {
     const { ImapFlow } = await import('imapflow');

@@ -30,7 +30,8 @@ const { values, positionals } = parseArgs({
 const sizes = values.sizes.split(',').map(Number);
 const [rounds, httpSeconds] = [Number(values.rounds), Number(values['http-seconds'])];
 const names = Object.keys(ROWS).filter((name) => positionals.length === 0 || positionals.includes(name));
-const areNumbersSound = sizes.every((size) => size >= SMALLEST) && rounds >= 1 && rounds <= 40 && httpSeconds >= 5;
+const areNumbersSound =
+  sizes.every((size) => size >= SMALLEST) && rounds >= 1 && rounds <= 40 && httpSeconds >= 5;
 if (!areNumbersSound || positionals.some((name) => !names.includes(name))) {
   console.error(USAGE);
   process.exit(2);
@@ -45,10 +46,19 @@ async function setStage(count) {
   for (let from = 1; from <= count; from += 1_000) {
     await imap.command(`UID FETCH ${from}:${from + 999} (INTERNALDATE RFC822.SIZE ENVELOPE BODYSTRUCTURE)`);
   }
-  const { untagged } = await imap.command('UID SEARCH UID 1:900 HEADER Content-Type text/plain NOT HEADER References ""');
+  const { untagged } = await imap.command(
+    'UID SEARCH UID 1:900 HEADER Content-Type text/plain NOT HEADER References ""',
+  );
   await imap.close();
   const plainUids = untagged[0].text.match(/\d+/g).map(Number);
-  return { dovecot, box, plainUids, rounds, httpSeconds, proxy: await startDelayingProxy(dovecot.ports.imaps) };
+  return {
+    dovecot,
+    box,
+    plainUids,
+    rounds,
+    httpSeconds,
+    proxy: await startDelayingProxy(dovecot.ports.imaps),
+  };
 }
 
 /** Times and memory have targets at the first size only. What is fetched must not grow, nor the index outgrow the mail. */
@@ -63,7 +73,9 @@ function scaled(line, base, growth) {
 }
 
 const load = loadavg()[0].toFixed(1);
-console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}, load ${load} at the start.`);
+console.log(
+  `Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}, load ${load} at the start.`,
+);
 console.log(`${ROUND_TRIP} ms a round trip; medians of ${rounds}.`);
 let base;
 for (const count of sizes) {
@@ -84,6 +96,8 @@ for (const count of sizes) {
   await stage.dovecot.stop();
   const { bytes } = stage.box;
   const shown = base ? lines.map((line) => scaled(line, base.lines, count / base.count)) : lines;
-  console.log(`\n### ${count.toLocaleString('en')} messages, ${Math.round(bytes / 1e6)} MB\n\n${markdownTable(shown)}`);
+  console.log(
+    `\n### ${count.toLocaleString('en')} messages, ${Math.round(bytes / 1e6)} MB\n\n${markdownTable(shown)}`,
+  );
   base ??= { lines, count };
 }

@@ -44,6 +44,13 @@ const MEASURES = {
 export function linesOf(title, [ours, peer], targets) {
   return Object.entries(targets).map(([measure, target]) => {
     const [label, unit] = MEASURES[measure];
-    return { name: `${title}: ${label}`, measure, unit, ours: ours[measure], peer: peer?.[measure], ...target };
+    return {
+      name: `${title}: ${label}`,
+      measure,
+      unit,
+      ours: ours[measure],
+      peer: peer?.[measure],
+      ...target,
+    };
   });
 }

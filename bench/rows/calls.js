@@ -36,7 +36,11 @@ export async function large(stage) {
     return { ...(await call('read', stage.box.landmarks.large)), memory: peakMemory() };
   });
   assert.match(samples[0].text, /footage\.bin/);
-  return linesOf('Read with 30 MB attached', samples, { ms: { share: 0.15 }, memory: { most: 130 }, bytes: {} });
+  return linesOf('Read with 30 MB attached', samples, {
+    ms: { share: 0.15 },
+    memory: { most: 130 },
+    bytes: {},
+  });
 }
 
 export async function folders(stage) {

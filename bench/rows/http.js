@@ -19,7 +19,11 @@ export async function http({ dovecot, httpSeconds }) {
   fillMailbox(dovecot, { user: users[0], count: SMALLEST, largeBytes: 1e4 });
   for (const user of users.slice(1)) execFileSync('cp', ['-al', dovecot.home(users[0]), dovecot.home(user)]);
   const proxy = await startDelayingProxy(dovecot.ports.imaps);
-  const { args, env } = OURS.command({ dovecot, proxy }, ['--transport=http', '--addr=127.0.0.1:0', HEADER_AUTH]);
+  const { args, env } = OURS.command({ dovecot, proxy }, [
+    '--transport=http',
+    '--addr=127.0.0.1:0',
+    HEADER_AUTH,
+  ]);
   const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
   const memory = [];
   const watch = setInterval(() => memory.push(memoryOf(child.pid, 'VmRSS')), 500);
@@ -30,7 +34,8 @@ export async function http({ dovecot, httpSeconds }) {
     const failures = calls.filter(({ failure }) => failure);
     if (failures.length > 0) console.error(`The first failure: ${failures[0].failure}`);
     const times = calls.map(({ ms }) => ms).sort((a, b) => a - b);
-    const fifth = (index) => median(memory.slice((memory.length * index) / 5, (memory.length * (index + 1)) / 5));
+    const fifth = (index) =>
+      median(memory.slice((memory.length * index) / 5, (memory.length * (index + 1)) / 5));
     const title = `HTTP, ${USERS} users for ${httpSeconds} s`;
     return [
       { name: `${title}: calls`, ours: calls.length },
@@ -83,7 +88,9 @@ async function call(url, user, name, input) {
     body: JSON.stringify(toolCall(name, input)),
   })
     .then((response) => response.text())
-    .then((text) => (text.includes('"content":[') && !text.includes('"isError":true') ? undefined : text || 'No answer'))
+    .then((text) =>
+      text.includes('"content":[') && !text.includes('"isError":true') ? undefined : text || 'No answer',
+    )
     .catch((error) => String(error.cause ?? error));
   return { ms: performance.now() - started, failure };
 }

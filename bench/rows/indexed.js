@@ -39,7 +39,10 @@ export async function index(stage) {
 async function build(stage, flags) {
   const { args, env } = OURS.command(stage, flags);
   const started = performance.now();
-  const child = spawn(process.execPath, [...args, 'index', 'build'], { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = spawn(process.execPath, [...args, 'index', 'build'], {
+    env,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   let memory = 0;
   const watch = setInterval(() => (memory = Math.max(memory, memoryOf(child.pid, 'VmHWM'))), 50);
   child.once('exit', () => clearInterval(watch));

@@ -45,8 +45,11 @@ export class Session {
 
   /** Opens a folder named as a person would, or one that a directory gave. */
   async open(wanted: string | MailFolder, uidValidity?: number): Promise<FolderView> {
-    const folder = typeof wanted === 'string' ? await this.resolve(wanted) : wanted;
-    const view = new FolderView(this.link, folder, await this.#examine(folder));
+    const [folder, opened] =
+      typeof wanted === 'string'
+        ? await this.#resolveAndExamine(wanted)
+        : [wanted, await this.#examine(wanted)];
+    const view = new FolderView(this.link, folder, opened);
     view.checkUidValidity(uidValidity);
     return view;
   }
@@ -96,6 +99,15 @@ export class Session {
   /** INBOX always exists (RFC 9051 §5.1), so the commonest call needs no LIST. */
   #meansInbox(name: string): boolean {
     return name.toUpperCase() === 'INBOX' && !this.link.policy.isBlocked(INBOX);
+  }
+
+  /** In one round trip, if the name means what it did when the folders were last listed. */
+  async #resolveAndExamine(name: string): Promise<[MailFolder, OpenFolder]> {
+    const likely = this.likely(name);
+    const [resolved, early] = await Promise.allSettled([this.resolve(name), likely && this.#examine(likely)]);
+    const folder = valueOf(resolved);
+    const opened = likely && isSameFolder(folder, likely) ? valueOf(early) : undefined;
+    return [folder, opened ?? (await this.#examine(folder))];
   }
 
   #examine(folder: FolderReference): Promise<OpenFolder> {

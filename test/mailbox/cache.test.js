@@ -28,7 +28,10 @@ test('the cache stays within its bytes, and gives back only the last value set',
     assert.deepEqual(cache.get(key), value.bytes.length > cache.capacity ? undefined : value);
     const other = `key ${random.int(0, 60)}`;
     assert.deepEqual(cache.get(other) ?? latest.get(other), latest.get(other));
-    const held = [...latest.keys()].reduce((sum, each) => sum + (step % 100 ? 0 : (cache.get(each)?.bytes.length ?? 0)), 0);
+    const held = [...latest.keys()].reduce(
+      (sum, each) => sum + (step % 100 ? 0 : (cache.get(each)?.bytes.length ?? 0)),
+      0,
+    );
     assert.ok(held <= cache.size && cache.size <= cache.capacity);
   }
 });
@@ -38,16 +41,30 @@ test('the least recently used goes first', () => {
   for (const key of 'abc') cache.set(key, Buffer.alloc(1_000));
   cache.get('a');
   cache.set('d', Buffer.alloc(1_000));
-  assert.deepEqual(['a', 'b', 'c', 'd'].filter((key) => cache.get(key)), ['a', 'c', 'd']);
+  assert.deepEqual(
+    ['a', 'b', 'c', 'd'].filter((key) => cache.get(key)),
+    ['a', 'c', 'd'],
+  );
 });
 
 test('a size needs its unit', () => {
-  assert.deepEqual(['0', '512KB', '64mb', '1.5 MiB', '2M'].map(byteSize), [0, 512e3, 64e6, 1.5 * 2 ** 20, 2e6]);
+  assert.deepEqual(['0', '512KB', '64mb', '1.5 MiB', '2M'].map(byteSize), [
+    0,
+    512e3,
+    64e6,
+    1.5 * 2 ** 20,
+    2e6,
+  ]);
   for (const text of ['64', '-1MB', 'MB', '1TB', '']) assert.throws(() => byteSize(text), /with its unit/);
   assert.throws(() => byteSize('2GB'), /at most 1GiB/);
 });
 
-for (const [size, times] of [['32MB', 1], ['100KB', 1], ['1KB', 3], ['0', 3]]) {
+for (const [size, times] of [
+  ['32MB', 1],
+  ['100KB', 1],
+  ['1KB', 3],
+  ['0', 3],
+]) {
   test(`with --cache-size=${size}, three reads fetch a text ${times} times`, async (t) => {
     const { server, user, mcp } = await onFake(t, { args: [`--cache-size=${size}`] });
     const uid = user.append('INBOX', mail({ text: `${'word '.repeat(100)}end` }));
@@ -76,10 +93,16 @@ test('a server that takes one command at a time is asked two for a warm listing 
   const { server, user, mcp } = await onFake(t, { fake: { mode: 'gmail' } });
   const uid = user.append('INBOX', mail({ html: '<p>Hello there.</p>', text: 'Hello there.' }));
   await mcp.ok('list_messages');
-  for (const [tool, input] of [['list_messages', {}], ['get_message', { uid }]]) {
+  for (const [tool, input] of [
+    ['list_messages', {}],
+    ['get_message', { uid }],
+  ]) {
     const before = server.commands.length;
     assert.match(await mcp.ok(tool, input), /Hello/);
-    assert.deepEqual(server.commands.slice(before).map(({ name }) => name), ['EXAMINE', 'UID FETCH']);
+    assert.deepEqual(
+      server.commands.slice(before).map(({ name }) => name),
+      ['EXAMINE', 'UID FETCH'],
+    );
   }
   assert.ok(server.commands.every(({ pipelined }) => !pipelined));
 });
@@ -113,7 +136,11 @@ test('prefetching loads new mail, marks none read, and goes on after a failure',
   await stop();
 
   const before = fetches(server, /BODY/);
-  const { summary, letter } = await readMessage(mailbox, { folder: 'INBOX', uid }, { offset: 0, maxChars: 8_000 });
+  const { summary, letter } = await readMessage(
+    mailbox,
+    { folder: 'INBOX', uid },
+    { offset: 0, maxChars: 8_000 },
+  );
   assert.deepEqual([letter.body.text, summary.flags.has('\\seen')], ['Hello there.', false]);
   assert.equal(fetches(server, /BODY/), before);
 });

@@ -6,7 +6,11 @@ import { scratchDirectory } from './mcp.js';
 export function everythingOn() {
   const directory = scratchDirectory();
   const config = join(directory, 'config.toml');
-  writeFileSync(config, '[[account]]\nlabel = "work"\naddress = "ann@example.org"\nserver = "corp"\npassword_env = "WORK_PASSWORD"\n', { mode: 0o600 });
+  writeFileSync(
+    config,
+    '[[account]]\nlabel = "work"\naddress = "ann@example.org"\nserver = "corp"\npassword_env = "WORK_PASSWORD"\n',
+    { mode: 0o600 },
+  );
   return {
     box: { user: 'bob@example.org' },
     env: { WORK_PASSWORD: 'secret' },

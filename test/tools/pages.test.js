@@ -40,7 +40,7 @@ test('no text is lost after a part that ends in spaces', async (t) => {
 });
 
 test('a part whose size is given as 0 is read all the same, and NIL for it is no error', async (t) => {
-  const { server, user, mcp } = await onFake(t);
+  const { server, user, mcp } = await onFake(t, { args: ['--cache-size=0'] });
   const uid = user.append('INBOX', mail());
   const rewrite = (reply) => {
     assert.match(reply, /"7bit" 12 /i);

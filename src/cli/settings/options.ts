@@ -223,7 +223,7 @@ export const SETTINGS = {
     'TIME',
     duration,
     '0',
-    "How often the newest mail of each configured INBOX is loaded into the cache; 0 for never",
+    'How often the newest mail of each configured INBOX is loaded into the cache; 0 for never',
   ),
   state: defaulted(
     'state',

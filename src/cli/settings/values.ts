@@ -61,7 +61,8 @@ export function positiveDuration(text: string): number {
 /** Reads `64MB`, `1.5 GiB` or `0`. A bare number could be meant as bytes or as megabytes, so it is refused. */
 export function byteSize(text: string): number {
   if (text === '0') return 0;
-  const [, amount, prefix = '', binary] = /^(\d{1,9}(?:\.\d+)?) ?([kmg])(i?)b?$/.exec(text.toLowerCase()) ?? [];
+  const [, amount, prefix = '', binary] =
+    /^(\d{1,9}(?:\.\d+)?) ?([kmg])(i?)b?$/.exec(text.toLowerCase()) ?? [];
   if (amount === undefined) expected('a size with its unit, such as 512KB or 64MB');
   const bytes = Math.round(Number(amount) * (binary ? 1024 : 1000) ** ('kmg'.indexOf(prefix) + 1));
   return bytes <= MAX_SIZE ? bytes : expected('a size of at most 1GiB');

@@ -27,9 +27,13 @@ export async function prefetch(
   await Promise.all(configured.map((account) => keepWarm(mailboxes, account, prefetching)));
 }
 
-async function keepWarm(mailboxes: Mailboxes, account: Account, { stop, onRound }: Prefetching): Promise<void> {
+async function keepWarm(
+  mailboxes: Mailboxes,
+  account: Account,
+  { stop, onRound }: Prefetching,
+): Promise<void> {
   const { prefetchInterval } = mailboxes.settings;
-  for (let pause = prefetchInterval; !stop.aborted; ) {
+  for (let pause = prefetchInterval; !stop.aborted;) {
     try {
       await warm(mailboxes.open(account, stop));
       pause = prefetchInterval;

@@ -55,12 +55,12 @@ export function moveOne(session: ChangeSession, ref: MessageRef, destination: Ma
 }
 
 async function openAndMove(session: ChangeSession, ref: MessageRef, destination: MailFolder): Promise<Move> {
-    const folder = await session.openWritable(ref.folder, ref.uidValidity);
-    if (destination.role !== 'trash' || folder.place.name !== destination.name) {
-      return moveFrom(session, folder, ref.uid, destination);
-    }
-    if (!(await folder.has(ref.uid))) throw missing(folder, ref.uid);
-    throw new ChangeError({ kind: 'already-in-trash', folder: destination.name });
+  const folder = await session.openWritable(ref.folder, ref.uidValidity);
+  if (destination.role !== 'trash' || folder.place.name !== destination.name) {
+    return moveFrom(session, folder, ref.uid, destination);
+  }
+  if (!(await folder.has(ref.uid))) throw missing(folder, ref.uid);
+  throw new ChangeError({ kind: 'already-in-trash', folder: destination.name });
 }
 
 async function moveFrom(

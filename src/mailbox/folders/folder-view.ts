@@ -1,4 +1,10 @@
-import type { FetchedMessage, FetchQuery, FetchResult, OpenFolder, SearchCriteria } from '../../protocol/imap/index.js';
+import type {
+  FetchedMessage,
+  FetchQuery,
+  FetchResult,
+  OpenFolder,
+  SearchCriteria,
+} from '../../protocol/imap/index.js';
 import { CommandError } from '../../protocol/errors.js';
 import type { CachedQuery, FolderCache } from '../cache/folder-cache.js';
 import type { Link } from '../connection/link.js';

@@ -49,7 +49,11 @@ async function sort(folder: FolderView, count: number): Promise<Omit<Order, 'ver
 }
 
 /** The messages that are likely to be on the page, where asking about them costs no round trip of its own. */
-async function guess(folder: FolderView, earlier: Order | undefined, { offset, limit }: Page): Promise<Summary[]> {
+async function guess(
+  folder: FolderView,
+  earlier: Order | undefined,
+  { offset, limit }: Page,
+): Promise<Summary[]> {
   if (!earlier || !folder.overlapsReads) return [];
   const near = earlier.uids.slice(Math.max(0, offset - DRIFT), offset + limit + DRIFT);
   const arrivals = Array.from({ length: DRIFT }, (_, index) => earlier.nextUid + index);

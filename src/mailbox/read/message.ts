@@ -66,7 +66,11 @@ export function readMessage(
 }
 
 /** Puts into the cache what `readMessage` would fetch for the first `chars` of each message. */
-export async function loadAhead(folder: FolderView, summaries: readonly Summary[], chars: number): Promise<void> {
+export async function loadAhead(
+  folder: FolderView,
+  summaries: readonly Summary[],
+  chars: number,
+): Promise<void> {
   const loader = new SectionLoader(folder);
   const uids = summaries.map(({ uid }) => uid);
   await fetchSummaries(folder, uids, FIELDS);

@@ -110,8 +110,8 @@ export class Pipeline {
   #mayStart({ overlap, follows }: Command): boolean {
     if (this.#inFlight.size === 0) return true;
     if (this.#writing || this.#inFlight.size >= MAX_IN_FLIGHT || !this.#wire.mayOverlap()) return false;
-    return [...this.#inFlight.values()].every(({ command }) =>
-      follows?.(command) || (overlap && areDistinct(overlap, command.overlap)),
+    return [...this.#inFlight.values()].every(
+      ({ command }) => follows?.(command) || (overlap && areDistinct(overlap, command.overlap)),
     );
   }
 

@@ -56,14 +56,11 @@ export function freshness(setUp) {
     assert.deepEqual(subjects(await mcp.ok('list_messages')), ['new', 'two', 'one', 'old']);
   });
 
-  for (const [how, remove] of [
-    ['deleted', (box) => box.deleteFolder('Work')],
-    ['renamed', (box) => box.renameFolder('Work', 'Former')],
-  ]) {
-    for (const [tool, input] of [
-      ['get_message', { uid: 1 }],
-      ['list_messages', {}],
-    ]) {
+  for (const [how, remove] of Object.entries({
+    deleted: (box) => box.deleteFolder('Work'),
+    renamed: (box) => box.renameFolder('Work', 'Former'),
+  })) {
+    for (const [tool, input] of Object.entries({ get_message: { uid: 1 }, list_messages: {} })) {
       test(`${tool} reads the new folder after the open one was ${how} and made again`, async (t) => {
         const { box, mcp } = await setUp(t);
         const call = () => mcp.ok(tool, { folder: 'Work', ...input });

@@ -23,7 +23,11 @@ export class ThreadBodies {
     if (members.length <= MOST_READ_EARLY) await this.#read(view, members).catch(() => undefined);
   }
 
-  async readRest(session: Session, folders: readonly MailFolder[], members: readonly Summary[]): Promise<void> {
+  async readRest(
+    session: Session,
+    folders: readonly MailFolder[],
+    members: readonly Summary[],
+  ): Promise<void> {
     for (const folder of folders) {
       const [first] = this.#unread(folder.name, members);
       if (first) await this.#read(await session.open(folder, first.place.uidValidity), members);
