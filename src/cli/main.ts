@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { codeOf, ConfigurationError } from '../accounts/errors.js';
 import { PRODUCT } from '../mailbox/product.js';
+import { StoreError } from '../store/errors.js';
 import { COMMANDS, findCommand, usage } from './commands/index.js';
 import { helpText, hidePasswordFromProcessTitle, loadSettings } from './settings/index.js';
 
@@ -29,7 +30,7 @@ function ignoreClosedPipe(error: Error): void {
 try {
   process.exitCode = await main(process.argv.slice(2));
 } catch (error) {
-  if (!(error instanceof ConfigurationError)) throw error;
+  if (!(error instanceof ConfigurationError || error instanceof StoreError)) throw error;
   process.stderr.write(`${PRODUCT.name}: ${error.message}\n`);
-  process.exitCode = USAGE_ERROR;
+  process.exitCode = error instanceof StoreError ? 1 : USAGE_ERROR;
 }

@@ -16,6 +16,7 @@ export async function serveMcp(exchange: Exchange, service: Service): Promise<vo
   const { request, response, closed, log } = exchange;
   const identity = await identify(request, service);
   await charge(identity.caller, 1, service);
+  const wasWhole = request.complete;
   const calls: Promise<void>[] = [];
   const server = createServer(new Audience(service.runtime, identity.caller), (tool, answer) => {
     calls.push(logCall(log, identity, tool, answer));
@@ -23,8 +24,11 @@ export async function serveMcp(exchange: Exchange, service: Service): Promise<vo
   const share = service.bodies.share();
   try {
     const body = await readJson(request, service.limits.bodyBytes, share);
+    // Or a caller could hold requests open, and say what they ask once its key or token has been revoked.
+    if (!wasWhole && identity.caller.principal) await identify(request, service);
     if (Array.isArray(body)) {
-      checkBatch(body, service.limits.batchSize);
+      const allowance = identity.caller.principal ? service.runtime.settings.maxRequestsPerMinute : Infinity;
+      checkBatch(body, Math.min(service.limits.batchSize, allowance));
       await charge(identity.caller, body.length - 1, service);
     }
     const transport = new StreamableHTTPServerTransport({

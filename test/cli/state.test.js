@@ -51,6 +51,8 @@ for (const [url, message] of [
   [`postgres://ann:${SECRET}%@db/mail`, /percent-encoded/],
   [`postgres://ann@db/mail?password=${SECRET}`, /only these parameters/],
   [`postgres://ann:${SECRET}@db/mail?sslmode=prefer`, /verify-full, require or disable/],
+  [`host=db user=ann password=${SECRET}`, /or a postgres:\/\/ URL/],
+  [`jdbc:postgresql://db/mail?password=${SECRET}`, /or a postgres:\/\/ URL/],
 ]) {
   test(`${url} is refused without being quoted`, async () => {
     await assert.rejects(load([`--state=${url}`]), mistake(message));

@@ -34,8 +34,8 @@ test('a mistake stops the start, and is named with its line', async (t) => {
     [APP + login(), /--auth: expected keys or oauth/, '--auth=key'],
     [APP + login(), /https and no path/, '--public-url=http://mail.example.org'],
     [APP + login(), /https and no path/, '--public-url=https://example.org/mail'],
-    [APP + login(), /--auth needs --state.*cannot be used/, `--state=${MAIN}`],
-    [APP.replace('APP_SECRET', 'UNSET') + login(), /no client secret \(variable-unset: UNSET\)/],
+    [APP + login(), /^The state cannot be used.*see --state/, `--state=${MAIN}`],
+    [APP.replace('APP_SECRET', 'UNSET') + login(), /no client secret: the variable UNSET is not set/],
     [APP + login().replace('Work', 'home'), /ann names the account "home". The configured ones are: work/],
     ['[oauth]\n', /line 1, oauth: needs a client_id/],
     [

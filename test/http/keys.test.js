@@ -4,9 +4,10 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startFakeSmtp } from '../fakes/smtp/server.js';
 import { startFakeFilters } from '../support/filters.js';
-import { HEADER_AUTH, rpc, startHttp } from '../support/http.js';
+import { HEADER_AUTH, rpc, startHttp, toolCall } from '../support/http.js';
 import { mail } from '../support/mail.js';
 import { createMailbox } from '../support/mailbox.js';
 import { commandLine, MAIN, scratchDirectory } from '../support/mcp.js';
@@ -72,6 +73,17 @@ test('a key is printed once, opens only its mailboxes, and stops at once when re
   assert.equal(status, 401);
   assert.match(headers['www-authenticate'], /^Bearer .*invalid_token.*revoked/);
   assert.equal((await http.keys('list')).stdout, 'There are no keys.\n');
+});
+
+test('a request whose body comes after the revocation is refused', async (t) => {
+  const http = await start(t);
+  const headers = { ...bearer(await http.keyWith(['read'])), expect: '100-continue' };
+  const { request, answer } = http.begin({ headers });
+  await once(request, 'continue');
+  while (!(await http.store.keys.list())[0].lastUsedAt) await sleep(10);
+  await http.store.keys.revoke('key-1');
+  request.end(JSON.stringify(toolCall('list_messages')));
+  assert.equal((await answer).status, 401);
 });
 
 test('a key expires when it says, by default after 90 days', async (t) => {
@@ -194,6 +206,7 @@ test('a key does not follow its label to another mailbox', async (t) => {
   for (const changes of [{ login: 'earlier@example.org' }, { host: 'old.example.org' }, { label: 'old' }]) {
     assert.equal(await http.statusWith(await http.keyWith(['read'], changes)), 403);
   }
+  assert.equal((await http.keys('list')).stdout.match(/^key-\d +\w+ \(not configured\) /gm).length, 3);
 });
 
 test('each key has its own requests a minute, over all processes, and a batch counts in full', async (t) => {
@@ -214,6 +227,9 @@ test('each key has its own requests a minute, over all processes, and a batch co
   assert.equal(await http.statusWith(calm), 200);
   t.mock.timers.tick(40_000);
   assert.equal(await http.statusWith(busy), 200);
+
+  const neverFits = [1, 2, 3, 4].map((id) => rpc('ping', {}, id));
+  assert.match((await http.send(neverFits, { headers: bearer(calm) })).text, /from 1 to 3 messages/);
 });
 
 test('a refused credential falls back to nothing, even where callers without one are admitted', async (t) => {
@@ -263,4 +279,7 @@ test('while the state fails nobody is admitted, and a caller who leaves meanwhil
   assert.match((await http.logged('request')).refusal, /did not arrive whole/);
   await http.store.database.run('DROP TABLE agent_keys');
   assert.equal(await http.statusWith(key), 503);
+  const { status, stderr } = await http.keys('list');
+  assert.equal(status, 1);
+  assert.match(stderr, /^mail-mcp: The state cannot be used: .*\n$/);
 });

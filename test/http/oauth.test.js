@@ -22,6 +22,7 @@ import {
   sdkProvider,
   startService,
 } from '../support/sign-in.js';
+import { newState } from '../support/state.js';
 
 const DAY = 24 * 60 * 60_000;
 const ANN = { name: 'ann', accounts: ['work'], scopes: ['read', 'change'] };
@@ -213,17 +214,18 @@ test('an access token is refused with another audience, issuer or key', async (t
 });
 
 test('a service at another URL takes none of its tokens, even with the same state', async (t) => {
-  const state = scratchDirectory();
+  const state = newState();
   const [one, other] = [await start(t, { state }), await start(t, { state })];
   const tokens = await one.app.tokens('ann');
   assert.equal(await other.statusWith(tokens.access_token), 401);
   const { client_id } = one.app.registration;
   assert.equal((await other.app.refresh(tokens.refresh_token, { client_id })).error, 'invalid_grant');
+  await start(t, { state, login: [BOB] });
   assert.equal(await one.statusWith(tokens.access_token), 200);
 });
 
 test('any replica takes any step, and after a restart tokens follow the list of logins', async (t) => {
-  const options = { state: scratchDirectory(), args: [`--public-url=${PUBLIC}`] };
+  const options = { state: newState(), args: [`--public-url=${PUBLIC}`] };
   const replicas = [await start(t, options), await start(t, options)];
   const { app } = replicas[0];
   const signIn = async (login) => {
@@ -234,7 +236,6 @@ test('any replica takes any step, and after a restart tokens follow the list of 
   };
   const [ann, bob] = [await signIn('ann'), await signIn('bob')];
   assert.equal(await replicas[1].statusWith(bob.access_token), 200);
-  await Promise.all(replicas.map(({ stop }) => stop()));
 
   const later = await start(t, { ...options, login: [{ ...ANN, scopes: ['read'] }] });
   const { toolNames } = await later.connect(bearer(ann.access_token));
@@ -242,8 +243,14 @@ test('any replica takes any step, and after a restart tokens follow the list of 
   assert.equal(await later.statusWith(bob.access_token), 401);
   const { client_id } = app.registration;
   assert.equal((await later.app.refresh(ann.refresh_token, { client_id })).scope, 'read');
+
+  // The first replicas still list Bob, as the file would if he were put back.
+  assert.equal(await replicas[0].statusWith(bob.access_token), 401);
+  assert.equal((await app.refresh(bob.refresh_token)).error, 'invalid_grant');
+  const again = await signIn('bob');
+  assert.equal(await later.statusWith(again.access_token), 401);
   assert.match(
-    (await later.app.refresh(bob.refresh_token, { client_id })).error_description,
+    (await later.app.refresh(again.refresh_token, { client_id })).error_description,
     /no longer on the list/,
   );
 });

@@ -4,6 +4,7 @@ import { after, before, test } from 'node:test';
 import { startFakeImap } from '../fakes/imap/index.js';
 import { startLoginSite } from '../fakes/login-site.js';
 import { APP, bearer, Browser, registerApp, startService } from '../support/sign-in.js';
+import { newState, open } from '../support/state.js';
 
 const CALLBACK = /\/auth\/callback\?/;
 const WORK = { accounts: ['work'], scopes: ['read', 'change', 'send'] };
@@ -67,7 +68,13 @@ test('a renamed login keeps its access, and whoever takes the old name gets none
 
 test('a redirect that is not registered is never followed or offered', async (t) => {
   const { app, site } = await start(t);
-  for (const redirect_uri of ['https://evil.example/back', `${APP}/more`, `${APP}?next=evil.example`]) {
+  for (const redirect_uri of [
+    'https://evil.example/back',
+    `${APP}/more`,
+    `${APP}?next=evil.example`,
+    `${APP}#x`,
+    APP.replace('//', '//a@'),
+  ]) {
     const { status, text } = await new Browser().open(app.url({ redirect_uri }));
     assert.equal(status, 400);
     assert.match(text, /<h1>[^]*Unregistered redirect_uri/);
@@ -127,6 +134,7 @@ test('the consent page says where access goes, keeps a name as text, and cannot 
   for (const [redirect_uri, shown] of [
     ['https://clаude.example/cb', /<strong>xn--[\w-]+\.example</],
     ['cursor://app/cb', /opens <code>cursor:\/\/app\/cb</],
+    ['http-relay://localhost/cb', /opens <code>http-relay:/],
     [APP, /a program on this device/],
   ]) {
     const app = await registerApp(origin, {
@@ -213,6 +221,21 @@ test('an issuer that refuses us, or is down, is named on the page and in the log
   assert.match((await browser.open(url)).text, /access_token: ECONN/);
   await stop();
   assert.ok(logs.some(({ refusal }) => refusal?.includes('incorrect_client_credentials')));
+});
+
+test('while the state fails, each step ends on a page that says to try again', async (t) => {
+  const state = newState();
+  const { app } = await start(t, { state });
+  const browser = new Browser();
+  const page = await browser.open(app.url());
+  const { url } = await browser.authorize(app.url(), 'ann', { stopAt: CALLBACK });
+  const { database } = (await open(t, state)).store;
+  for (const table of ['oauth_clients', 'sign_ins']) await database.run(`DROP TABLE ${table}`);
+  for (const step of [browser.open(app.url()), browser.consent(page), browser.open(url)]) {
+    const { status, text } = await step;
+    assert.ok(status >= 500);
+    assert.match(text, /<h1>The server failed[^]*Try again shortly/);
+  }
 });
 
 test('an OpenID Connect login is a verified address or a subject', async (t) => {

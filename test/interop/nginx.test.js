@@ -1,4 +1,4 @@
-// The lines that docs/deployment.md gives for nginx.
+// The lines that docs/deployment.md and docs/service.md give for nginx.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { request } from 'node:http';
@@ -11,9 +11,12 @@ import { nginxBlocks, startNginx } from './servers/nginx.js';
 test('nginx passes logins, large bodies and progress', async (t) => {
   const server = await startFakeImap();
   const box = await newsMailbox(server, 251);
-  const { args } = bulkOptions(server, box, HEADER_AUTH, '--public-url=https://mcp.example.org');
+  const { args } = bulkOptions(server, box, HEADER_AUTH, '--public-url=https://mcp.example.org', '--metrics');
   const http = await startHttp(t, { server, args });
-  const nginx = await startNginx({ server: nginxBlocks('deployment.md')[0].replaceAll('8096', http.port) });
+  const nginx = await startNginx({
+    http: nginxBlocks('service.md')[0],
+    server: nginxBlocks('deployment.md')[0].replaceAll('8096', http.port),
+  });
   t.after(() => Promise.all([nginx.stop(), box.close()]).then(() => server.stop()));
   const front = calling(t, nginx.url);
   const mcp = await front.connect(loginOf(box));
@@ -22,6 +25,18 @@ test('nginx passes logins, large bodies and progress', async (t) => {
   await t.test('the public name is served, and no other', async () => {
     assert.match((await front.send(toolCall('list_messages'), { headers })).text, /Issue 250/);
     assert.equal((await front.send(rpc('ping'), { headers: { host: 'other.example.org' } })).status, 403);
+  });
+
+  const statusOf = async (path) => (await front.send('', { method: 'GET', path, headers })).status;
+
+  await t.test('the other routes are passed on, but not the metrics', async () => {
+    assert.deepEqual([await statusOf('/info'), await statusOf('/metrics')], [200, 404]);
+  });
+
+  await t.test('a flood of registrations is held back, and calls are not', async () => {
+    const statuses = await Promise.all(Array.from({ length: 100 }, () => statusOf('/register')));
+    assert.deepEqual(new Set(statuses), new Set([405, 429]));
+    assert.equal((await front.send(rpc('ping'), { headers })).status, 200);
   });
 
   await t.test("a label in a header's name works, unless it has an underscore", async () => {

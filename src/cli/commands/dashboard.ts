@@ -5,7 +5,6 @@ import { keyMailboxOf } from '../../http/auth/key-mailboxes.js';
 import { issueLink, LINK_LIFETIME } from '../../http/dashboard/owner.js';
 import { checkLinkable } from '../../http/dashboard/paths.js';
 import { Runtime } from '../../mcp/runtime.js';
-import { StoreError } from '../../store/errors.js';
 import { accountsNamed } from '../named-account.js';
 import type { Invocation } from '../settings/index.js';
 
@@ -29,10 +28,6 @@ export async function run({ settings, accounts, positionals, extras }: Invocatio
         'Whoever opens it can approve mail: never give it to an agent.\n',
     );
     return 0;
-  } catch (error) {
-    if (!(error instanceof StoreError)) throw error;
-    process.stderr.write(`${error.message}\n`);
-    return 1;
   } finally {
     await runtime.close();
   }

@@ -1,10 +1,16 @@
 import { splitList } from '../../accounts/config/table.js';
 import { ConfigurationError, locating } from '../../accounts/errors.js';
 import { parseScopes, scopesInUse } from '../../accounts/scopes.js';
-import { keyMailboxOf } from '../../http/auth/key-mailboxes.js';
+import { accountsOfKey, keyMailboxOf } from '../../http/auth/key-mailboxes.js';
 import { formatTime } from '../../mcp/render/format.js';
-import { StoreError } from '../../store/errors.js';
-import { hasExpired, type Key, KEY_NAME, type KeyGrant, type Keys } from '../../store/keys.js';
+import {
+  hasExpired,
+  type Key,
+  KEY_NAME,
+  type KeyGrant,
+  type KeyMailbox,
+  type Keys,
+} from '../../store/keys.js';
 import { Store } from '../../store/store.js';
 import { accountsNamed } from '../named-account.js';
 import type { Invocation } from '../settings/index.js';
@@ -17,17 +23,12 @@ const DEFAULT_EXPIRY = '90d';
 
 export async function run(invocation: Invocation): Promise<number> {
   const action = actionOf(invocation);
-  let store: Store | undefined;
+  const store = await Store.open(invocation.settings.state);
   try {
-    store = await Store.open(invocation.settings.state);
     await action(store.keys);
     return 0;
-  } catch (error) {
-    if (!(error instanceof StoreError)) throw error;
-    process.stderr.write(`${error.message}\n`);
-    return 1;
   } finally {
-    await store?.close();
+    await store.close();
   }
 }
 
@@ -90,10 +91,12 @@ async function create(keys: Keys, grant: KeyGrant, { settings }: Invocation): Pr
   }
 }
 
-async function list(keys: Keys, { settings: { timezone } }: Invocation): Promise<void> {
+async function list(keys: Keys, { settings: { timezone }, accounts }: Invocation): Promise<void> {
+  const labelOf = (mailbox: KeyMailbox): string =>
+    mailbox.label + (accountsOfKey({ mailboxes: [mailbox] }, accounts).length > 0 ? '' : ' (not configured)');
   const rowOf = (key: Key): string[] => [
     key.name,
-    key.mailboxes.map(({ label }) => label).join(','),
+    key.mailboxes.map(labelOf).join(','),
     key.scopes.join(','),
     timeOf(key.createdAt, timezone),
     timeOf(key.expiresAt, timezone) + (hasExpired(key) ? ' (expired)' : ''),

@@ -7,12 +7,18 @@ import { certificates, type Context, path } from './values.js';
 /** Without the slashes, so that a mistyped URL does not become the name of a directory. */
 export const POSTGRES_SCHEME = /^postgres(ql)?:/i;
 
+/** Another URL, or libpq's `host=… password=…`, which would put a password in the name of a directory. */
+const OTHER_DATABASE = /:\/\/|(^|[\s;])(host|hostaddr|dbname|user|password)\s*=/i;
+
 export const DEFAULT_STATE = '$XDG_STATE_HOME/mail-mcp';
 
 const PARAMETERS = ['sslmode', 'sslrootcert', 'host'];
 
 export function stateLocation(text: string, context: Context): string | PostgresLocation {
-  if (!POSTGRES_SCHEME.test(text)) return path(text, context);
+  if (!POSTGRES_SCHEME.test(text)) {
+    if (OTHER_DATABASE.test(text)) throw new ConfigurationError('expected a path, or a postgres:// URL');
+    return path(text, context);
+  }
   const url = URL.parse(text);
   // An @ further on means that a / ? or # in the password has pushed a part of it there.
   if (!url?.hostname || !url.username || url.hash || (url.pathname + url.search).includes('@')) malformed();

@@ -39,7 +39,7 @@ export async function register(clients: Clients<Client>, asked: Omit<Client, 'cl
 }
 
 export function isOnDevice({ hostname, protocol }: URL): boolean {
-  return protocol.startsWith('http') && ['localhost', '127.0.0.1', '[::1]'].includes(hostname);
+  return /^https?:$/.test(protocol) && ['localhost', '127.0.0.1', '[::1]'].includes(hostname);
 }
 
 /** RFC 8252 §7: https, loopback, or an app's own scheme. */
@@ -48,8 +48,12 @@ function checkRedirect(uri: string): void {
   if (NOT_AN_APP.test(url.protocol) && !(url.protocol === 'http:' && isOnDevice(url))) {
     refuse("A redirect URI needs https, http on loopback, or an app's own scheme");
   }
-  if (uri.includes('#') || url.username || url.password)
-    refuse('A redirect URI may have no fragment and no login');
+  if (hasFragmentOrLogin(uri)) refuse('A redirect URI may have no fragment and no login');
+}
+
+export function hasFragmentOrLogin(uri: string): boolean {
+  const { username, password } = new URL(uri);
+  return uri.includes('#') || username !== '' || password !== '';
 }
 
 function refuse(description: string): never {

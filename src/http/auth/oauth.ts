@@ -59,15 +59,26 @@ export async function startOAuth(
   const grants = new Grants(database);
   const consent = new Consent(site, signIn, signer, grants);
   const tokens = new Tokens(site.resource, grants, people, signer, log);
+  await tokens.revokeUnlisted();
   const provider = createProvider(new Clients(database), consent, tokens, (error) => refusalOf(error, log));
   return { origin, router: createRouter(site, provider), consent, signIn, tokens };
+}
+
+function whyMissing({ reason, detail }: SecretError): string {
+  if (reason === 'variable-unset') return `the variable ${detail} is not set`;
+  if (reason === 'command-failed') return `its command failed (${detail})`;
+  if (reason === 'command-timeout') return 'its command did not finish in time';
+  if (reason === 'command-empty') return 'its command printed none';
+  return reason === 'keychain-empty'
+    ? 'the keychain has none'
+    : 'the keychain is locked or cannot be reached';
 }
 
 function clientSecretOf({ clientSecret }: SignInSettings): Promise<string> {
   return clientSecret().catch((error: unknown) => {
     if (!(error instanceof SecretError)) throw error;
     throw new ConfigurationError(
-      `[oauth] has no client secret (${[error.reason, error.detail].filter(Boolean).join(': ')}). ` +
+      `[oauth] has no client secret: ${whyMissing(error)}. ` +
         'Give it by client_secret_env, client_secret_command or the keychain',
     );
   });

@@ -6,7 +6,8 @@ import express, { type ErrorRequestHandler, type RequestHandler, type Response }
 import { PRODUCT } from '../../mailbox/product.js';
 import { digestOf } from '../../store/digest.js';
 import { html } from '../pages/html.js';
-import { PageRefusal } from '../pages/page.js';
+import { PageRefusal, serverFailed } from '../pages/page.js';
+import { hasFragmentOrLogin } from './clients.js';
 import type { Site } from './consent.js';
 import { PATHS } from './paths.js';
 import type { Provider } from './provider.js';
@@ -47,19 +48,28 @@ const hashClientSecret: RequestHandler<unknown, unknown, Record<string, unknown>
  * Left alone, the router shows a person JSON, or redirects unasked to an address that anyone can have registered
  * (RFC 9700 §4.11.2). Both become a page.
  */
-const refuseWithPages: RequestHandler = (_request, response, next) => {
-  const refuse = (status: number, reason: string, wayBack?: URL): Response => {
-    const more = html`<pre>${reason}</pre>
+const refuseWithPages: RequestHandler = ({ query }, response, next) => {
+  const refuse = (error: string | null, reason: string | null, wayBack?: URL): Response => {
+    const more = html`<pre>${`${error}: ${reason}`}</pre>
       ${wayBack && html`<p><a href="${wayBack.href}">Tell the app at ${wayBack.host || wayBack.protocol}</a></p>`}`;
     const message = 'No access was given. Remove the connection in the app, and add it again.';
-    new PageRefusal(status, "The app's request was refused", message, more).send(response);
+    const refusal =
+      error === 'server_error'
+        ? serverFailed(500)
+        : new PageRefusal(400, "The app's request was refused", message, more);
+    refusal.send(response);
     return response;
   };
+  // On loopback the router lets the port vary, and these too.
+  const uri = query.redirect_uri;
+  if (typeof uri === 'string' && URL.canParse(uri) && hasFragmentOrLogin(uri)) {
+    return void refuse('invalid_request', 'Unregistered redirect_uri');
+  }
   Object.assign(response, {
-    json: (error: { error_description: string }) => refuse(response.statusCode, error.error_description),
+    json: (body: { error: string; error_description: string }) => refuse(body.error, body.error_description),
     redirect(_status: number, location: string) {
       const url = new URL(location);
-      refuse(400, `${url.searchParams.get('error')}: ${url.searchParams.get('error_description')}`, url);
+      refuse(url.searchParams.get('error'), url.searchParams.get('error_description'), url);
     },
   });
   next();

@@ -1,4 +1,5 @@
-import { type Exchange, Refusal, type Service } from '../exchange.js';
+import { type Exchange, Refusal, refusalOf, type Service } from '../exchange.js';
+import { serverFailed } from '../pages/page.js';
 import type { Route } from '../routes.js';
 import type { OAuth } from './oauth.js';
 import { PATHS } from './paths.js';
@@ -17,6 +18,19 @@ function open(path: string, method: string): Route {
   return { path, methods: { [method]: toRouter, OPTIONS: toRouter }, origins: 'any' };
 }
 
+/** A person reads the answer, so a failure of ours is a page too. */
+function forBrowser(
+  path: string,
+  method: string,
+  serve: (oauth: OAuth, exchange: Exchange) => Promise<void>,
+): Route {
+  const handler = (exchange: Exchange, service: Service): Promise<void> =>
+    serve(oauthOf(service), exchange).catch((error: unknown) => {
+      throw error instanceof Refusal ? error : serverFailed(refusalOf(error, exchange.log).status);
+    });
+  return { path, methods: { [method]: handler } };
+}
+
 export const OAUTH_ROUTES: readonly Route[] = [
   open(PATHS.resourceMetadata, 'GET'),
   open(PATHS.serverMetadata, 'GET'),
@@ -24,12 +38,6 @@ export const OAUTH_ROUTES: readonly Route[] = [
   open(PATHS.token, 'POST'),
   open(PATHS.revoke, 'POST'),
   { path: PATHS.authorize, methods: { GET: toRouter } },
-  {
-    path: PATHS.consent,
-    methods: { POST: (exchange, service) => oauthOf(service).consent.decide(exchange) },
-  },
-  {
-    path: PATHS.callback,
-    methods: { GET: (exchange, service) => oauthOf(service).signIn.callback(exchange) },
-  },
+  forBrowser(PATHS.consent, 'POST', ({ consent }, exchange) => consent.decide(exchange)),
+  forBrowser(PATHS.callback, 'GET', ({ signIn }, exchange) => signIn.callback(exchange)),
 ];

@@ -19,7 +19,7 @@ export async function startAuth(
     return undefined;
   } catch (error) {
     throw error instanceof StoreError
-      ? new ConfigurationError(`--auth needs --state. ${error.message}`)
+      ? new ConfigurationError(`${error.message}. --auth keeps its records there; see --state`)
       : error;
   }
 }

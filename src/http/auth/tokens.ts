@@ -88,6 +88,16 @@ export class Tokens {
     return scopes.length > 0 ? { ...person, scopes } : undefined;
   }
 
+  /** Ends the grants of those who are off the list, so that putting one back does not revive a stolen token. */
+  async revokeUnlisted(): Promise<void> {
+    const found = new Map<string, Person | undefined>();
+    await this.grants.revokeWhere(async ({ resource, person }) => {
+      if (resource !== this.resource) return false;
+      if (!found.has(person)) found.set(person, await this.people.find(person));
+      return found.get(person) === undefined;
+    });
+  }
+
   /** RFC 7009: either token ends the whole grant, and an unknown one is no error. */
   async revoke(clientId: string, token: string): Promise<void> {
     const sid = (await this.signer.verify<AccessClaims>(ACCESS_TOKEN, token))?.sid ?? grantOf(token);

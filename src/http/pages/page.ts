@@ -74,3 +74,12 @@ export class PageRefusal extends Refusal {
     sendPage(response, { status: this.status, title: this.title, body });
   }
 }
+
+/** The cause is in the log, and no business of a visitor's. */
+export function serverFailed(status: number): PageRefusal {
+  return new PageRefusal(
+    status,
+    'The server failed',
+    'Try again shortly. If it lasts, tell whoever runs it.',
+  );
+}

@@ -93,6 +93,18 @@ export class Grants {
   revoke(id: string): Promise<void> {
     return remove(this.database, id);
   }
+
+  /** Revokes every grant whose terms no longer hold. */
+  async revokeWhere(isVoid: (terms: Terms) => Promise<boolean>): Promise<void> {
+    const rows = await this.database.query<{ hash: string; terms: string }>(
+      'SELECT hash, terms FROM oauth_grants',
+    );
+    for (const { hash, terms } of rows) {
+      if (await isVoid(JSON.parse(terms) as Terms)) {
+        await this.database.run('DELETE FROM oauth_grants WHERE hash = ?', [hash]);
+      }
+    }
+  }
 }
 
 /** The id of the grant that a code or a refresh token claims to be from. */
