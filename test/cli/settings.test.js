@@ -33,6 +33,8 @@ test('the defaults grant nothing', async () => {
     maxBulk: 2000,
     maxBulkPerHour: 5000,
     maxSendsPerHour: 20,
+    maxRequestsPerMinute: 300,
+    auth: [],
     dedupWindow: 600_000,
     timeout: 30_000,
     bodySearchTimeout: 10_000,

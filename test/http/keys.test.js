@@ -111,7 +111,7 @@ test('a mistaken command makes no key, and says why', async (t) => {
     ['create', /Use keys create NAME/],
     ['make bot', /Use keys create NAME/],
     ['create b/t --accounts=work', /name has at most/],
-    ['create bot', /--accounts: name the key's mailboxes.*work, sales/],
+    ['create bot', /--accounts: name the mailboxes.*work, sales/],
     ['create bot --accounts=work,home', /--accounts: No account has that label/],
     ['create bot --accounts=work --scopes=change', /--scopes: change .* needs read too/],
     ['create bot --accounts=work --expires=30', /--expires: expected a time/],
