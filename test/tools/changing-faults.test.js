@@ -107,7 +107,7 @@ for (const { name, expected, ...fault } of [
 for (const { command, ...options } of [{ command: 'MOVE' }, { command: 'COPY', without: ['MOVE'] }]) {
   for (const code of ['[COPYUID 3  ]', '[ALERT]']) {
     test(`${command} answered with ${code} and no new UID is a success, and happens once`, async (t) => {
-      const { ok, server, uid, subjects, trash } = await start(t, options);
+      const { ok, server, uid, subjects, trash } = await start(t, { ...options, mode: 'yahoo' });
       server.fault({ match: new RegExp(`^UID ${command}`), rewrite: replacing(/\[COPYUID.*?\]/, code) });
       assert.match(await ok('delete_message', { uid }), /did not tell its UID/);
       assert.deepEqual([await subjects('INBOX'), await subjects(trash)], [[], ['one']]);
@@ -121,6 +121,27 @@ for (const { command, ...options } of [{ command: 'MOVE' }, { command: 'COPY', w
     assert.match(await fails('delete_message', { uid }), /no message with UID/);
   });
 }
+
+for (const [mode, expected] of [
+  ['exchange', /no message with UID/],
+  ['dovecot', /^Outcome unknown/],
+]) {
+  test(`on ${mode}, a stale UID is not taken for moved when another client removes mail meanwhile`, async (t) => {
+    const { fails, server, uid, user, add, subjects, trash } = await start(t, { mode });
+    const other = await add('other');
+    user.expunge('INBOX', uid);
+    const meanwhile = server.fault({ match: /^UID (FETCH|MOVE)/, wait: () => user.expunge('INBOX', other) });
+    assert.match(await fails('delete_message', { uid }), expected);
+    assert.deepEqual([meanwhile.hits, await subjects(trash)], [1, []]);
+  });
+}
+
+test('a move that Dovecot makes without naming the new UID is not told as a failure', async (t) => {
+  const { fails, server, uid, subjects, trash } = await start(t);
+  server.fault({ match: /^UID MOVE/, rewrite: replacing(/\[COPYUID.*?\]/, '') });
+  assert.match(await fails('delete_message', { uid }), /^Outcome unknown/);
+  assert.deepEqual(await subjects(trash), ['one']);
+});
 
 for (const { command, expected, flags = [], copies = ['one'], ...fault } of [
   { command: 'COPY', refuse: 'NO [OVERQUOTA] full', expected: /refused the UID COPY.*OVERQUOTA/, copies: [] },

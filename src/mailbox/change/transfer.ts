@@ -1,6 +1,7 @@
 // Moving messages: by MOVE (RFC 6851), or else by COPY, STORE and UID EXPUNGE (RFC 4315).
 import { CommandError, OutcomeUnknownError } from '../../protocol/errors.js';
 import type { CopyResult } from '../../protocol/imap/index.js';
+import { isKnownToTellNewUids } from '../connection/traits.js';
 import type { Place } from '../folders/folder-view.js';
 import { isAggregate, type MailFolder } from '../folders/roles.js';
 import { ChangeError, type Originals } from './errors.js';
@@ -38,15 +39,19 @@ export async function transfer(
 async function move(selection: Selection, wanted: readonly number[], to: MailFolder): Promise<Transfer> {
   const { link } = selection;
   // COPYUID will show whether a single message existed, which saves asking first.
-  const isUnchecked = wanted.length === 1 && link.client.has('UIDPLUS');
+  const isUnchecked =
+    wanted.length === 1 && !isAggregate(selection.folder) && isKnownToTellNewUids(link.client);
   const uids = isUnchecked ? wanted : await existing(selection, wanted);
   const result = await link
     .run((client, options) => client.move(uids, to, options))
     .catch((error: unknown) => afterFailedMove(selection, uids, error));
   if (!result) return nothingMoved(to);
   if (result.uids.size > 0 || uids.length === 0) return transferOf(to, result, [...result.uids.keys()]);
-  const moved = await verifying('UID MOVE', movedUnreported(selection, uids, isUnchecked));
-  return transferOf(to, result, moved);
+  const moved = await verifying('UID MOVE', movedUnreported(selection, uids));
+  if (!isUnchecked || moved.length === 0) return transferOf(to, result, moved);
+  if (!(await verifying('UID MOVE', hasLostMessages(selection)))) return nothingMoved(to);
+  // Either it went to a folder that the login may not read (RFC 4315 §3), or another client removed something.
+  throw new OutcomeUnknownError('UID MOVE', undefined);
 }
 
 /** Rethrows, unless the refusal only means that there was no such message. Some servers say NO to that. */
@@ -64,17 +69,11 @@ async function afterFailedMove(
 }
 
 /** OK without new UIDs is what servers say of a missing message, and what Outlook.com may say of a moved one. */
-async function movedUnreported(
-  selection: Selection,
-  uids: readonly number[],
-  isUnchecked: boolean,
-): Promise<readonly number[]> {
+async function movedUnreported(selection: Selection, uids: readonly number[]): Promise<readonly number[]> {
   const remaining = new Set(await existing(selection, uids));
   // Gmail's All Mail goes on showing a message that has been given a label.
-  if (isAggregate(selection.folder) && remaining.size > 0) return isUnchecked ? [...remaining] : uids;
-  const gone = uids.filter((uid) => !remaining.has(uid));
-  if (!isUnchecked || gone.length === 0) return gone;
-  return (await hasLostMessages(selection)) ? gone : [];
+  if (isAggregate(selection.folder) && remaining.size > 0) return uids;
+  return uids.filter((uid) => !remaining.has(uid));
 }
 
 /** Since it was opened. If not, a message that is not there now was not there before either. */

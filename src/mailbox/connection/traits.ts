@@ -16,7 +16,14 @@ export class Traits {
 
 /** Others have answered a search with OK and the wrong messages, so their answers are checked. */
 export function isKnownToSearchWell(client: ImapClient): boolean {
-  return (
-    client.has('X-GM-EXT-1') || /dovecot|cyrus/i.test(`${client.greeting} ${client.serverId.get('name')}`)
-  );
+  return client.has('X-GM-EXT-1') || isDovecotOrCyrus(client);
+}
+
+/** Outlook.com offers UIDPLUS and may still name no new UID. */
+export function isKnownToTellNewUids(client: ImapClient): boolean {
+  return client.has('UIDPLUS') && isDovecotOrCyrus(client);
+}
+
+function isDovecotOrCyrus({ greeting, serverId }: ImapClient): boolean {
+  return /dovecot|cyrus/i.test(`${greeting} ${serverId.get('name')}`);
 }
