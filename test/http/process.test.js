@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { describeFault } from '#dist/mcp/log.js';
 import { startFakeImap } from '../fakes/imap/index.js';
 import { HEADER_AUTH, rpc, spawnHttp, startHttp, toolCall } from '../support/http.js';
@@ -72,6 +73,32 @@ test('a fault is logged by its place, without its message', () => {
   assert.match(stack, /process\.test\.js:\d+/);
   assert.doesNotMatch(stack, /hush/);
   assert.deepEqual(describeFault('hush'), { error: 'string' });
+});
+
+test('a fault in a request gets a 500, or a cut once the answer has begun, and the next is served', async (t) => {
+  const http = await startHttp(t, { args: ['--server=corp:localhost'] });
+  const { mock } = t.mock.method(StreamableHTTPServerTransport.prototype, 'handleRequest');
+
+  mock.mockImplementationOnce(() => Promise.reject(new TypeError('hush')));
+  const { status, text } = await http.send(rpc('ping'));
+  const error = { code: -32000, message: 'The server failed. Its log says where.' };
+  assert.deepEqual([status, JSON.parse(text)], [500, { jsonrpc: '2.0', error, id: null }]);
+  assert.equal((await http.logged('request')).status, 500);
+
+  mock.mockImplementationOnce((request, response) => {
+    response.writeHead(200).write('{');
+    return Promise.reject(new RangeError('hush'));
+  });
+  await assert.rejects(http.send(rpc('ping')), { code: 'ECONNRESET' });
+  assert.equal((await http.send(rpc('ping'))).status, 200);
+
+  // Taken out of the log, in which a fault otherwise fails the test.
+  const logs = http.logs.splice(0);
+  assert.deepEqual(
+    logs.filter(({ event }) => event === 'fault').map((fault) => `${fault.request} ${fault.error}`),
+    ['1 TypeError', '2 RangeError'],
+  );
+  assert.doesNotMatch(JSON.stringify(logs), /hush/);
 });
 
 test('on SIGTERM a call under way finishes, new ones are turned away, and IMAP is logged out of', async (t) => {
