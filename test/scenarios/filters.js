@@ -99,6 +99,7 @@ export function filterScenarios(server) {
           .map((line) => /^WARNING: .*?\)/.exec(line)?.[0]),
         ['WARNING: discard (line 2)', 'WARNING: reject (line 3)', 'WARNING: the flag \\Deleted (line 4)'],
       );
+      assert.match(answer, /reject .*the script's text to its sender, whether or not .* on the allowlist/);
     }
   });
 

@@ -53,7 +53,7 @@ export const filterWords = catalogue(
     discards: (where: string) =>
       `WARNING: discard (${where}) destroys matching mail as it arrives. It never reaches the Trash, and cannot be recovered. Tell the person.`,
     rejects: (where: string) =>
-      `WARNING: reject (${where}) bounces matching mail to its sender, and keeps no copy. Tell the person.`,
+      `WARNING: reject (${where}) keeps no copy of matching mail, and bounces it with the script's text to its sender, whether or not they are on the allowlist. Tell the person.`,
     flagsDeleted: (where: string) =>
       `WARNING: the flag \\Deleted (${where}) lets any mail program erase matching mail for good. Tell the person.`,
     sends: (commands: string, addresses: string) =>
@@ -115,7 +115,7 @@ export const filterWords = catalogue(
     discards: (where) =>
       `ВНИМАНИЕ: discard (${where}) уничтожает подходящие письма при получении. В Корзину они не попадают, восстановить их нельзя. Скажите об этом человеку.`,
     rejects: (where) =>
-      `ВНИМАНИЕ: reject (${where}) возвращает подходящие письма отправителю и не оставляет копии. Скажите об этом человеку.`,
+      `ВНИМАНИЕ: reject (${where}) не оставляет копии подходящих писем и возвращает их с текстом из скрипта отправителю, даже если его нет в списке разрешённых. Скажите об этом человеку.`,
     flagsDeleted: (where) =>
       `ВНИМАНИЕ: письма с флагом \\Deleted (${where}) любая почтовая программа может стереть навсегда. Скажите об этом человеку.`,
     sends: (commands, addresses) =>
