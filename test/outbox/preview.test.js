@@ -54,6 +54,9 @@ test('a preview owns up to what it does not show', async (t) => {
     await preview({ body_html: `<p>At noon?</p><p hidden>${'secret '.repeat(9)}</p>` }),
     /\nWarning: it also carries \d\d hidden/,
   );
+  const image = { type: 'image/png', inline: true, id: '<a@b>', content: 'png' };
+  const uid = await box.append('INBOX', mail({ html: '<img src="cid:a@b">', attachments: [image] }));
+  assert.match(await preview({ forward_uid: uid }), /\nAttachment: \(no name\) \(image\/png, 3 B\)\n/);
   await box.deleteFolder('Sent');
   assert.match(await preview(), /---\nSent could not be checked for earlier mail to: bob@example\.org\n/);
 });

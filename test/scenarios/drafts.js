@@ -128,6 +128,7 @@ export function draftScenarios(getServer) {
     };
     let latest = await draft(world, { forward_uid: uid, body: 'One <3' });
     check(latest, 'One', ['photo.png']);
+    assert.match(latest.answer, /\nAttachments: \(no name\) \(\d+ B\), /);
     for (const { note, files = ['photo.png'], ...input } of [
       { subject: 'Other', note: 'One' },
       { body: 'Two <3', note: 'Two' },

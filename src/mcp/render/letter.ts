@@ -5,7 +5,7 @@ import { decodedSize } from '../../mime/transfer.js';
 import type { Address, Envelope, Part } from '../../mime/types.js';
 import type { Audience } from '../context.js';
 import { messageWords } from '../wording/message.js';
-import { cell, formatAddresses, formatSize, formatTime, lines } from './format.js';
+import { cell, formatAddresses, formatSize, formatTime, lines, quoted } from './format.js';
 import { senderWarnings } from './sender.js';
 import { cleanLine, fence } from './untrusted.js';
 
@@ -55,6 +55,11 @@ function formatHeaders(envelope: Envelope, audience: Audience): string {
     `${headers.subject}: ${cleanLine(subject, 1_000)}`,
     messageId && `Message-ID: ${cleanLine(messageId)}`,
   );
+}
+
+/** An image that stands in the text often has no name. */
+export function formatFilename(name: string, audience: Audience): string {
+  return name ? quoted(name) : audience.words(messageWords).noName;
 }
 
 export function formatPart(part: Part, audience: Audience, type: string = part.type): string {

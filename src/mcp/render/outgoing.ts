@@ -7,7 +7,8 @@ import { TOKEN_LIFETIME } from '../../store/tokens.js';
 import type { Audience } from '../context.js';
 import { approvalWords } from '../wording/approvals.js';
 import { sendingWords } from '../wording/sending.js';
-import { formatAddresses, formatSize, lines, quoted } from './format.js';
+import { formatAddresses, formatSize, lines } from './format.js';
+import { formatFilename } from './letter.js';
 import { describeEntry } from './sent-log.js';
 import { cleanLine, fence } from './untrusted.js';
 
@@ -65,7 +66,7 @@ function renderMessage(message: Outgoing, contents: Contents, maxChars: number, 
     `Subject: ${cleanLine(message.subject, maxChars)}`,
     ...message.inReplyTo.slice(0, 1).map((id) => `In-Reply-To: ${cleanLine(id)}`),
     ...attachments.map(({ filename = '', type, bytes }) =>
-      words.attachment(quoted(filename), cleanLine(type), formatSize(bytes.length)),
+      words.attachment(formatFilename(filename, audience), cleanLine(type), formatSize(bytes.length)),
     ),
   );
   const unshown = [text, htmlText ?? ''].reduce((sum, { length }) => sum + Math.max(0, length - maxChars), 0);

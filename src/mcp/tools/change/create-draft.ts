@@ -3,7 +3,8 @@ import type { Address } from '../../../mime/types.js';
 import type { Context } from '../../context.js';
 import { explain } from '../../failures/explain.js';
 import { renderNewUid } from '../../render/change.js';
-import { formatAddresses, formatSize, lines, quoted, quotedList } from '../../render/format.js';
+import { formatAddresses, formatSize, lines, quotedList } from '../../render/format.js';
+import { formatFilename } from '../../render/letter.js';
 import { formatPlace } from '../../render/listing.js';
 import { senderWarnings } from '../../render/sender.js';
 import { cleanLine, fence } from '../../render/untrusted.js';
@@ -41,7 +42,7 @@ export const createDraft: Tool = defineTool({
     const { to, cc, bcc } = draft.message;
     return lines(
       `${words.saved(formatPlace(draft.place))} ${renderNewUid(draft.uid, context)} ${words.notSent}`,
-      fence(describe(draft), words.draftLabel),
+      fence(describe(draft, context), words.draftLabel),
       ...(draft.answered ? senderWarnings(draft.answered, context) : []),
       to.length + cc.length + bcc.length === 0 && words.noRecipients,
       draft.replaced && describeReplaced(draft.replaced, context),
@@ -49,11 +50,11 @@ export const createDraft: Tool = defineTool({
   },
 });
 
-function describe({ message, replaced }: SavedDraft): string {
+function describe({ message, replaced }: SavedDraft, context: Context): string {
   const field = (name: string, addresses: readonly Address[]): string | false =>
     addresses.length > 0 && `${name}: ${formatAddresses(addresses, SHOWN_ADDRESSES)}`;
   const files = message.attachments.map(
-    ({ filename, content }) => `${quoted(filename)} (${formatSize(content.length)})`,
+    ({ filename, content }) => `${formatFilename(filename, context)} (${formatSize(content.length)})`,
   );
   return lines(
     field('From', [message.from]),
