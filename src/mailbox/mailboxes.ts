@@ -31,6 +31,17 @@ export class Mailboxes {
     );
   }
 
+  /** For work that passes over all of a mailbox, and would push everything else out of the cache. */
+  openUncached(account: Account, signal: AbortSignal): Mailbox {
+    const { settings, pool, logins } = this;
+    return new Mailbox(
+      { settings, pool, logins, cache: new ByteCache(0) },
+      account,
+      this.traitsOf(account),
+      signal,
+    );
+  }
+
   traitsOf({ profile, login }: Account): Traits {
     const key = JSON.stringify([profile.imap.host, profile.imap.port, login]);
     const traits = this.#traits.get(key) ?? new Traits();

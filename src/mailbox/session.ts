@@ -1,5 +1,11 @@
 import { CommandError } from '../protocol/errors.js';
-import type { Folder, FolderReference, ImapClient, OpenFolder } from '../protocol/imap/index.js';
+import type {
+  Folder,
+  FolderStatus,
+  FolderReference,
+  ImapClient,
+  OpenFolder,
+} from '../protocol/imap/index.js';
 import type { Link } from './connection/link.js';
 import { MailboxError } from './errors.js';
 import { FolderDirectory } from './folders/directory.js';
@@ -37,6 +43,11 @@ export class Session {
       this.#list(true),
     ]);
     return valueOf(listed);
+  }
+
+  /** Not for the open folder, whose counts a server may give as it last saw them (RFC 9051 §6.3.11). */
+  status(folder: MailFolder): Promise<FolderStatus> {
+    return this.link.run((client, options) => client.status(folder, options));
   }
 
   async resolve(name: string): Promise<MailFolder> {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Account } from '../../accounts/account.js';
 import { ConfigurationError } from '../../accounts/errors.js';
 import { Indexes } from '../../mailbox/index/indexes.js';
-import { coverageOf, type Coverage } from '../../mailbox/index/status.js';
+import { reportOn, type FolderReport } from '../../mailbox/index/status.js';
 import { syncIndex, type FolderFailure } from '../../mailbox/index/sync.js';
 import type { Mailbox } from '../../mailbox/mailbox.js';
 import { Caller } from '../../mcp/caller.js';
@@ -70,12 +70,12 @@ async function perform(
     print(`Deleted the index of ${label}.`);
     return true;
   }
-  const mailbox = context.runtime.mailboxes.open(account, context.channel.signal);
+  const mailbox = context.runtime.mailboxes.openUncached(account, context.channel.signal);
   try {
     const failures = action === 'build' ? await build(mailbox, directory) : [];
-    const coverage = await coverageOf(mailbox, directory);
-    print(`${label} (${login}): ${directory.path}\n${tableOf(coverage)}\n`);
-    const errors = new Map([...coverage, ...failures].map(({ folder, error }) => [folder, error]));
+    const reports = await reportOn(mailbox, directory);
+    print(`${label} (${login}): ${directory.path}\n${tableOf(reports)}\n`);
+    const errors = new Map([...reports, ...failures].map(({ folder, error }) => [folder, error]));
     const failed = [...errors].filter(([, error]) => error !== undefined);
     for (const [folder, error] of failed) warn(`${label}: ${quoted(folder)}: ${explain(error, context)}`);
     return failed.length === 0;
@@ -99,10 +99,10 @@ async function build(mailbox: Mailbox, directory: IndexDirectory): Promise<Folde
   }
 }
 
-function tableOf(coverage: readonly Coverage[]): string {
+function tableOf(reports: readonly FolderReport[]): string {
   return table(
     ['folder', 'on server', 'indexed', 'documents to read', 'unreadable', 'size'],
-    coverage.map((row) => [
+    reports.map((row) => [
       row.folder,
       row.messages ?? '?',
       row.indexed,

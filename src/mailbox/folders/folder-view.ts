@@ -70,6 +70,12 @@ export class FolderView {
     return this.link.client.has('X-GM-EXT-1');
   }
 
+  /** Whether it is certain that no message has come with this UID or a higher one. */
+  endsBefore(uid: number): boolean {
+    const { place, exists } = this;
+    return this.version === versionOf({ uidValidity: place.uidValidity, uidNext: uid, exists });
+  }
+
   /** Refuses UIDs from before the folder was renumbered: they would name other messages (RFC 9051 §2.3.1.1). */
   checkUidValidity(expected: number | undefined): void {
     const { name, uidValidity } = this.place;
@@ -145,7 +151,11 @@ export class FolderView {
 }
 
 /** An arrival raises UIDNEXT, and without one a removal lowers the count (RFC 9051 §2.3.1.1). */
-export function versionOf({ uidValidity, uidNext, exists }: OpenFolder): string | undefined {
+export function versionOf({
+  uidValidity,
+  uidNext,
+  exists,
+}: Pick<OpenFolder, 'uidValidity' | 'uidNext' | 'exists'>): string | undefined {
   return uidNext === undefined ? undefined : `${uidValidity} ${uidNext} ${exists}`;
 }
 

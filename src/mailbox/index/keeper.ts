@@ -83,7 +83,7 @@ export class Keeper {
 
   /** Gives the time until the next pass. */
   async #sync(signal: AbortSignal): Promise<number> {
-    const mailbox = this.mailboxes.open(this.account, signal);
+    const mailbox = this.mailboxes.openUncached(this.account, signal);
     const suspects = this.#suspects;
     this.#suspects = new Set();
     try {

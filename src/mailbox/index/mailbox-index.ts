@@ -2,13 +2,24 @@ import type { IndexDirectory } from '../../store/index/directory.js';
 import type { IndexReader, Lookup, Term } from '../../store/index/reader.js';
 import type { TextColumn } from '../../store/index/schema.js';
 import type { FolderView, Place } from '../folders/folder-view.js';
-import type { MailFolder } from '../folders/roles.js';
 import type { TextFilters } from '../read/search/filters.js';
 import { fold, foldFlowing, linkHash } from './fold.js';
 import { MIN_TERM_CHARS } from './limits.js';
 
 /** Takes a failure that no caller is told of. */
 export type Report = (error: unknown) => void;
+
+type FolderId = Pick<Place, 'name' | 'uidValidity'>;
+
+export interface Coverage extends FolderId {
+  /** The index has every message with a lower UID. */
+  readonly below: number;
+  /** The folder has no others. */
+  readonly isCurrent: boolean;
+}
+
+/** Messages that may belong to a conversation, by UID, each with the numbers of the parts that hold its body. */
+export type Leads = ReadonlyMap<number, string>;
 
 const COLUMNS: Readonly<Record<keyof TextFilters, readonly TextColumn[]>> = {
   from: ['sender'],
@@ -45,41 +56,52 @@ export class MailboxIndex {
     return this.#read(place, (reader) => reader.lookUp(terms));
   }
 
-  /** Whether the index has all of a folder, by the counts that came with its listing. */
-  hasAllOf({ name, status: { uidValidity, uidNext } = {} }: MailFolder): boolean {
+  /** `endsBefore` tells whether the folder has had no message with that UID or a higher one. */
+  coverage({ name, uidValidity }: FolderId, endsBefore: (uid: number) => boolean): Coverage | undefined {
     const below = this.#read({ name, uidValidity }, (reader) => reader.completeBelow());
-    if (uidNext !== undefined && below === uidNext) return true;
-    this.onBehind?.(name);
-    return false;
+    const isCurrent = Boolean(below && endsBefore(below));
+    if (!isCurrent) this.onBehind?.(name);
+    return below ? { name, uidValidity, below, isCurrent } : undefined;
   }
 
   /**
-   * By folder, the messages that are tied to `messageIds`, through one another too. It stops after `limit` of them in
+   * By folder, the messages that are tied to `messageIds`, through one another too. It stops at `limit` of them in
    * a folder. A folder whose index fails is left out.
    */
-  linked(
-    folders: readonly MailFolder[],
+  linked<F extends FolderId>(
+    folders: readonly F[],
     messageIds: Iterable<string>,
     limit: number,
-  ): Map<MailFolder, Set<number>> {
-    const found = new Map(folders.map((folder) => [folder, new Set<number>()]));
-    const known = new Set([...messageIds].map(linkHash));
-    for (let fresh = [...known]; fresh.length > 0;) {
-      const reached: number[][] = [];
-      for (const [folder, uids] of found) {
-        if (uids.size >= limit) continue;
-        const place = { name: folder.name, uidValidity: folder.status?.uidValidity };
-        const step = this.#read(place, (reader) => reader.linked(fresh, limit));
-        if (!step) found.delete(folder);
-        for (const uid of step?.uids ?? []) uids.add(uid);
-        reached.push(step?.ids ?? []);
-      }
-      fresh = reached.flat().filter((id) => !known.has(id) && known.add(id));
+  ): Map<F, Leads> {
+    return this.#follow(folders, [...messageIds].map(linkHash), limit);
+  }
+
+  /** The same within one folder, for a message that is known only by its UID. */
+  linkedTo(folder: FolderId, uid: number, limit: number): Leads | undefined {
+    const ids = this.#read(folder, (reader) => reader.linksOf([uid]));
+    return ids && this.#follow([folder], ids, limit).get(folder);
+  }
+
+  #follow<F extends FolderId>(folders: readonly F[], ids: readonly number[], limit: number): Map<F, Leads> {
+    const found = new Map(folders.map((folder) => [folder, new Map<number, string>()]));
+    const known = new Set(ids);
+    for (let fresh = ids; fresh.length > 0;) {
+      const reached = [...found].flatMap(([folder, leads]) => {
+        if (leads.size >= limit) return [];
+        const links = this.#read(folder, (reader) => {
+          const added = reader.linkedBy(fresh, limit).filter(([uid]) => !leads.has(uid));
+          for (const [uid, parts] of added) leads.set(uid, parts);
+          return reader.linksOf(added.map(([uid]) => uid));
+        });
+        if (!links) found.delete(folder);
+        return links ?? [];
+      });
+      fresh = reached.filter((id) => !known.has(id) && known.add(id));
     }
     return found;
   }
 
-  #read<T>({ name, uidValidity }: Omit<Place, 'role'>, work: (reader: IndexReader) => T): T | undefined {
+  #read<T>({ name, uidValidity }: FolderId, work: (reader: IndexReader) => T): T | undefined {
     try {
       return uidValidity === undefined ? undefined : this.directory.read({ name, uidValidity }, work);
     } catch (error) {

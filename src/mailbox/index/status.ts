@@ -2,7 +2,7 @@ import type { IndexDirectory } from '../../store/index/directory.js';
 import type { Mailbox } from '../mailbox.js';
 import { foldersToIndex } from './sync.js';
 
-export interface Coverage {
+export interface FolderReport {
   readonly folder: string;
   /** On the server, if it says. */
   readonly messages: number | undefined;
@@ -16,8 +16,8 @@ export interface Coverage {
   readonly error?: unknown;
 }
 
-export async function coverageOf(mailbox: Mailbox, directory: IndexDirectory): Promise<Coverage[]> {
-  return (await foldersToIndex(mailbox, directory)).map(({ name, status }): Coverage => {
+export async function reportOn(mailbox: Mailbox, directory: IndexDirectory): Promise<FolderReport[]> {
+  return (await foldersToIndex(mailbox, directory)).map(({ name, status }): FolderReport => {
     const counts = { indexed: 0, pendingDocuments: 0, unreadableDocuments: 0, bytes: 0 };
     const none = { folder: name, messages: status?.messages, ...counts };
     if (status?.uidValidity === undefined) return none;

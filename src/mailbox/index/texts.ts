@@ -2,11 +2,12 @@
 import type { Envelope, Part } from '../../mime/types.js';
 import { CommandError } from '../../protocol/errors.js';
 import { isProblem } from '../errors.js';
+import { firstRanges } from '../read/content/body.js';
 import { contentOf, PartReader } from '../read/content/content.js';
 import type { SectionLoader } from '../read/content/sections.js';
 import { written } from '../read/search/filters.js';
 import { hasAttachment, type Summary } from '../read/summary.js';
-import { linksOf, THREAD_FIELDS } from '../read/thread/conversation.js';
+import { AHEAD_BYTES, linksOf, THREAD_FIELDS } from '../read/thread/conversation.js';
 import { MAX_HEADER_CHARS, MAX_MESSAGE_BYTES, MAX_PART_BYTES } from './limits.js';
 import { inventoryOf, sizeOf, soundStructure, withinLimits } from './parts.js';
 import type { Fetched } from './writer/messages.js';
@@ -61,6 +62,7 @@ export async function fetchText(loader: SectionLoader, summary: Summary): Promis
       hasAttachment: hasAttachment({ ...summary, structure }),
       hasDocuments: documents.length > 0 || incomplete,
       cut: incomplete || hasOpaqueText || parts.length < texts.length,
+      bodyParts: bodyPartsOf(summary),
       links: linksOf(summary),
       headers,
       parts,
@@ -70,6 +72,11 @@ export async function fetchText(loader: SectionLoader, summary: Summary): Promis
     if (isWithheld(error)) return undefined;
     throw error;
   }
+}
+
+function bodyPartsOf({ structure }: Summary): string {
+  const ranges = structure ? firstRanges(structure, AHEAD_BYTES, AHEAD_BYTES) : [];
+  return [...new Set(ranges.map(({ part }) => part))].join(' ');
 }
 
 function shownHeaders({ from, to, cc, subject }: Envelope): string[] {

@@ -1,5 +1,5 @@
 import { pageOf, type Window } from '../../mailbox/read/page.js';
-import type { ThreadGap } from '../../mailbox/read/thread/gather.js';
+import type { ThreadGap } from '../../mailbox/read/thread/source.js';
 import type { Thread, ThreadMessage } from '../../mailbox/read/thread/thread.js';
 import { isEmbedded, isSealed, selectParts } from '../../mime/select.js';
 import type { Audience, Context } from '../context.js';

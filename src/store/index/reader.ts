@@ -39,6 +39,7 @@ export interface FolderState {
 /** In double quotes nothing is syntax but the quote itself (FTS5 §3.1). */
 const phrase = (text: string): string => `"${text.replaceAll('"', '""')}"`;
 
+const AMONG = 'IN (SELECT value FROM json_each(?))';
 const IN_TEXTS = 'uid IN (SELECT rowid FROM texts WHERE texts MATCH ?)';
 const IN_EITHER =
   'uid IN (SELECT rowid FROM texts WHERE texts MATCH ? UNION SELECT rowid FROM documents WHERE documents MATCH ?)';
@@ -87,16 +88,21 @@ export class IndexReader extends IndexFile {
     return this.value('SELECT complete_below FROM folder');
   }
 
-  /** Up to `limit` of the messages that have one of these link hashes, and all the hashes that they have. */
-  linked(ids: readonly number[], limit: number): { uids: number[]; ids: number[] } {
-    const among = 'IN (SELECT value FROM json_each(?))';
-    const uids = this.list<number>(
-      `SELECT json_group_array(uid) FROM (SELECT DISTINCT uid FROM links WHERE id ${among} ORDER BY uid DESC LIMIT ?)`,
+  /** Up to `limit` of the messages that have one of these link hashes. */
+  linkedBy(ids: readonly number[], limit: number): [uid: number, bodyParts: string][] {
+    return this.list(
+      `SELECT json_group_array(json_array(uid, body_parts)) FROM messages
+       WHERE uid IN (SELECT DISTINCT uid FROM links WHERE id ${AMONG} ORDER BY uid DESC LIMIT ?)`,
       JSON.stringify(ids),
       limit,
     );
-    const sql = `SELECT json_group_array(DISTINCT id) FROM links WHERE uid ${among}`;
-    return { uids, ids: this.list(sql, JSON.stringify(uids)) };
+  }
+
+  linksOf(uids: readonly number[]): number[] {
+    return this.list(
+      `SELECT json_group_array(DISTINCT id) FROM links WHERE uid ${AMONG}`,
+      JSON.stringify(uids),
+    );
   }
 
   #holding(

@@ -28,7 +28,9 @@ export const SCHEMA = `
     has_attachment INTEGER NOT NULL,
     -- Some of its text lay past a limit.
     cut INTEGER NOT NULL,
-    documents INTEGER NOT NULL
+    documents INTEGER NOT NULL,
+    -- The numbers of the parts that a reader will want first, with spaces between.
+    body_parts TEXT NOT NULL
   );
   CREATE INDEX messages_cut ON messages (uid) WHERE cut;
   CREATE INDEX messages_with_unread_documents ON messages (documents) WHERE documents > 0;

@@ -21,6 +21,7 @@ export interface Entry {
   readonly hasAttachment: boolean;
   readonly hasDocuments: boolean;
   readonly cut: boolean;
+  readonly bodyParts: string;
   readonly links: readonly number[];
   /** Folded. */
   readonly texts: Readonly<Record<TextColumn, string>>;
@@ -43,16 +44,20 @@ export class IndexWriter extends IndexFile {
   }
 
   add(entries: readonly Entry[]): void {
-    const message = this.statement('INSERT OR IGNORE INTO messages VALUES (?, ?, ?, ?, ?)');
+    const message = this.statement('INSERT OR IGNORE INTO messages VALUES (?, ?, ?, ?, ?, ?)');
     const links = this.statement('INSERT OR IGNORE INTO links SELECT value, ? FROM json_each(?)');
     const text = this.statement(
       `INSERT INTO texts (rowid, ${TEXT_COLUMNS.join()}) VALUES (CAST(? AS INTEGER)${', ?'.repeat(TEXT_COLUMNS.length)})`,
     );
     this.transaction('IMMEDIATE', () => {
-      const added = ascending(entries).filter(({ uid, arrived, hasAttachment, cut, hasDocuments }) => {
-        const documents = hasDocuments ? DOCUMENTS.pending : DOCUMENTS.read;
-        return message.run([uid, arrived, Number(hasAttachment), Number(cut), documents]).changes > 0;
-      });
+      const added = ascending(entries).filter(
+        ({ uid, arrived, hasAttachment, cut, hasDocuments, bodyParts }) => {
+          const documents = hasDocuments ? DOCUMENTS.pending : DOCUMENTS.read;
+          return (
+            message.run([uid, arrived, Number(hasAttachment), Number(cut), documents, bodyParts]).changes > 0
+          );
+        },
+      );
       for (const entry of added) links.run([entry.uid, JSON.stringify(entry.links)]);
       for (const { uid, texts } of added) text.run([uid, ...TEXT_COLUMNS.map((column) => texts[column])]);
       const uids = UidSet.of(added.map(({ uid }) => uid));

@@ -4,6 +4,7 @@ import { startWireProxy } from '../../support/wire-proxy.js';
 import { agreementScenarios } from './agreement.js';
 import { searchingScenarios } from './searching.js';
 import { indexing } from './support.js';
+import { threadScenarios } from './threads.js';
 
 export function indexingScenarios(name, start) {
   describe(`the index on ${name}`, () => {
@@ -19,6 +20,7 @@ export function indexingScenarios(name, start) {
       return { box, proxy, product: indexing(t, { server: proxy, box }) };
     }
     searchingScenarios(setUp);
+    threadScenarios(setUp);
     agreementScenarios(setUp);
   });
 }

@@ -7,7 +7,7 @@ import { day, docxFile, pdfFile, textSearches, uids } from './support.js';
 const letter = (text, more) => ({ raw: mail({ text, ...more }) });
 
 export function searchingScenarios(setUp) {
-  test('a search takes two round trips, and shows flags, removals and arrivals as they are now', async (t) => {
+  test('a search takes one round trip, and shows flags, removals and arrivals as they are now', async (t) => {
     const { box, proxy, product } = await setUp(t);
     const [old, gone, newer] = await box.appendMany('INBOX', [
       { ...letter('The heron stands.'), date: day(1) },
@@ -24,7 +24,7 @@ export function searchingScenarios(setUp) {
     proxy.reset();
     assert.deepEqual(uids(await search()), [newer, gone, old]);
     assert.deepEqual(textSearches(proxy.commands), []);
-    assert.equal(proxy.roundTrips, 2);
+    assert.equal(proxy.roundTrips, 1);
 
     await box.setFlags('INBOX', old, ['\\Seen', '\\Flagged']);
     assert.equal(rows(await search()).at(-1)[2], 'flagged');

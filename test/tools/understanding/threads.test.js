@@ -76,10 +76,11 @@ test('a sender cannot hide a message by its id, loop the chain, or speak outside
 test('a folder that fails and a body that is withheld are each said to be missing', async (t) => {
   const { server, user, mcp } = await onFake(t);
   user.append('INBOX', mail({ messageId: ROOT }));
+  user.append('Sent', mail());
   user.append('Sent', mail({ headers: replyTo(ROOT) }));
   server.fault({ match: /EXAMINE "?Sent/, refuse: 'NO locked' });
   assert.match(await mcp.ok('get_thread', { uid: 1 }), /^1 message,[^]*"Sent" could NOT be searched.*locked/);
-  server.fault({ match: /BODY\.PEEK\[1\]/, refuse: 'NO lost' });
+  server.fault({ match: /FETCH 1 .*BODY\.PEEK\[1\]/, refuse: 'NO lost', times: Infinity });
   assert.match(
     await mcp.ok('get_thread', { uid: 1 }),
     /^2 messages[^]*did not return the text[^]*Hello there/,

@@ -4,10 +4,25 @@ import type { Hit, Lookup } from '../../../store/index/reader.js';
 import { isProblem } from '../../errors.js';
 import type { FolderView } from '../../folders/folder-view.js';
 import type { MailboxIndex } from '../../index/mailbox-index.js';
+import type { Session } from '../../session.js';
 import { fetchSummaries, type Summary } from '../summary.js';
 import { asksFlags, readsBodies, textKinds, type Filters } from './filters.js';
 import { isLowerBound, searchFolder, type Found, type SearchRequest } from './folder.js';
 import { roughMatches } from './server.js';
+
+/** Searches a folder named as a person would. */
+export async function searchNamed(
+  session: Session,
+  name: string,
+  request: SearchRequest,
+  index: MailboxIndex | undefined,
+): Promise<Found> {
+  const search = (folder: FolderView): Promise<Found> => searchWithIndex(folder, request, index);
+  // With an index, a search is cheap enough to be done again if the folder turns out to have changed.
+  return index && !asksFlags(request.filters)
+    ? session.look(name, undefined, search)
+    : search(await session.open(name));
+}
 
 /** Searches with the index as far as it reaches. Without one, this is `searchFolder`. */
 export async function searchWithIndex(

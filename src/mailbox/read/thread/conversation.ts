@@ -4,6 +4,8 @@ import { identityOf, type Summary } from '../summary.js';
 const MAX_ANCESTORS = 60;
 
 export const THREAD_FIELDS = ['References'];
+/** How much of a part is fetched along with its message's summary. */
+export const AHEAD_BYTES = 128 * 1024;
 
 /** The ids that tie a message to others: its own and its ancestors' (RFC 5322 §3.6.4). */
 export function linksOf({ envelope, headers }: Summary): string[] {

@@ -1,185 +1,161 @@
 // Finds a conversation by its headers. The THREAD extension would thread whole folders to answer about one.
-import { CommandError } from '../../../protocol/errors.js';
-import type { SearchCriteria } from '../../../protocol/imap/index.js';
-import { utcDay } from '../../calendar.js';
-import type { FolderView, Matches } from '../../folders/folder-view.js';
+import type { FolderView } from '../../folders/folder-view.js';
 import type { MailFolder } from '../../folders/roles.js';
+import type { Coverage, MailboxIndex } from '../../index/mailbox-index.js';
 import type { Session } from '../../session.js';
-import { newest } from '../search/arrival.js';
-import { concernsOneFolder, plainMatches } from '../search/server.js';
-import { fetchSummaries, type Summary } from '../summary.js';
-import type { ThreadBodies } from './bodies.js';
-import { Conversation, THREAD_FIELDS } from './conversation.js';
+import { readBodies } from '../content/body.js';
+import type { Text } from '../content/text.js';
+import { concernsOneFolder } from '../search/server.js';
+import type { Summary } from '../summary.js';
+import { fetchCandidates } from './candidates.js';
+import { Conversation, inOrder } from './conversation.js';
+import { MAX_CANDIDATES, MAX_IDS, searchesById, Source, type ThreadGap } from './source.js';
 
-const MAX_IDS = 500;
-/** Messages looked at in one folder. */
-const MAX_CANDIDATES = 1_000;
-/** Yahoo takes about 1,000 bytes in a command, and Dovecot 64 KB. */
-const SHORT_COMMAND = 800;
-const LONG_COMMAND = 7_000;
+const MAX_MESSAGES = 200;
+/** Of each body, before its quotations are removed. */
+const BODY_CHARS = 100_000;
+/** A longer conversation may prove too long to show, so its bodies wait until all of it is known. */
+const MOST_READ_EARLY = 50;
 
-/** Why some of the conversation may be missing. */
-export type ThreadGap =
-  | { readonly kind: 'too-long' }
-  | { readonly kind: 'server-limit' | 'unreadable'; readonly folder: string }
-  | { readonly kind: 'failed'; readonly folder: string; readonly error: unknown }
-  | { readonly kind: 'window'; readonly folder: string; readonly examined: number; readonly of: number };
+/** The folder of the message asked for, still open, and what has been fetched from it. */
+export interface Start {
+  readonly home: FolderView;
+  readonly first: Summary;
+  readonly others: readonly Summary[];
+  /** The UIDs that were asked for, some of which may have gone. */
+  readonly asked: readonly number[];
+}
 
-interface Source {
-  readonly folder: MailFolder;
-  readonly askedIds: Set<string>;
-  readonly seenUids: Set<number>;
-  exhausted: boolean;
+export interface Gathered {
+  /** Oldest first. */
+  readonly members: readonly Summary[];
+  /** Undefined where the server withheld it. */
+  readonly bodies: ReadonlyMap<Summary, Text | undefined>;
+  readonly gaps: readonly ThreadGap[];
 }
 
 export class Gatherer {
-  readonly conversation: Conversation;
-  readonly gaps: ThreadGap[] = [];
+  readonly #conversation: Conversation;
+  readonly #gaps: ThreadGap[] = [];
+  readonly #bodies = new Map<Summary, Text | undefined>();
+  readonly #sources: Source[];
+  #view: FolderView | undefined;
   #linksLocally = false;
-  #open: FolderView | undefined;
 
+  /** `folders` begin with the one that is open. */
   constructor(
     private readonly session: Session,
-    private readonly first: Summary,
-    private readonly bodies: ThreadBodies,
+    private readonly start: Start,
+    folders: ReadonlyMap<MailFolder, Coverage | undefined>,
+    private readonly index: MailboxIndex | undefined,
   ) {
-    this.conversation = new Conversation(first);
+    this.#view = start.home;
+    this.#conversation = new Conversation(start.first);
+    this.#sources = [...folders].map(
+      ([folder, coverage]) => new Source(folder, this.#conversation, this.#gaps, coverage),
+    );
+    for (const uid of start.asked) this.#sources[0]?.seenUids.add(uid);
+    this.#take(start.others);
   }
 
   /** Goes round the folders until none has an id left to be asked about: a reply may name only its parent. */
-  async gather(home: FolderView, folders: readonly MailFolder[]): Promise<void> {
-    this.#open = home;
-    this.#linksLocally = !(await searchesById(home, this.first));
-    const sources = folders.map((folder): Source => ({
-      folder,
-      askedIds: new Set(),
-      seenUids: new Set(),
-      exhausted: false,
-    }));
-    const { ids } = this.conversation;
-    const isBehind = ({ askedIds, exhausted }: Source): boolean =>
-      !exhausted && askedIds.size < Math.min(ids.size, MAX_IDS);
-    while (sources.some(isBehind)) {
-      for (const source of sources) {
-        while (isBehind(source)) await this.#visit(source);
-        await this.#readBodies();
-      }
+  async gather(): Promise<Gathered> {
+    const sources = this.#sources;
+    const { home, first } = this.start;
+    const needsServer = sources.some((source) => source.needsServer);
+    this.#linksLocally = !(needsServer ? await searchesById(home, first) : home.searchesWell);
+    if (!sources[0]?.isBehind) await this.#readEarly(home);
+    while (sources.some(({ isBehind }) => isBehind)) {
+      for (const source of sources) if (source.isBehind) await this.#visit(source);
     }
-    if (ids.size > MAX_IDS) this.gaps.push({ kind: 'too-long' });
+
+    const all = inOrder(this.#conversation.members);
+    const members = all.slice(-MAX_MESSAGES);
+    for (const { folder } of sources) {
+      const [unread] = this.#unread(folder, members);
+      if (unread) await this.#read(await this.#open(folder, unread.place.uidValidity), members);
+    }
+    const hasTooManyIds =
+      this.#conversation.ids.size > MAX_IDS && sources.some((each) => !each.coverage?.isCurrent);
+    if (hasTooManyIds || all.length > MAX_MESSAGES) this.#gaps.push({ kind: 'too-long' });
+    return { members, bodies: this.#bodies, gaps: this.#gaps };
   }
 
+  /** Takes all that a folder has so far, bodies too, since coming back to it costs a round trip. */
   async #visit(source: Source): Promise<void> {
-    let reading: Promise<void> | undefined;
     try {
-      const view = await this.#enter(source.folder);
-      reading = this.#readBodies();
-      source.exhausted = view.exists === 0;
-      if (source.exhausted) return;
-      const hits = this.#linksLocally ? undefined : await this.#search(view, source);
-      const unseen = (hits ?? (await this.#window(view, source))).filter((uid) => !source.seenUids.has(uid));
-      const room = MAX_CANDIDATES - (hits ? source.seenUids.size : 0);
-      if (unseen.length > room) {
-        source.exhausted = true;
-        this.gaps.push({ kind: 'too-long' });
+      const view = await this.#open(source.folder);
+      if (source.coverage && source.coverage.uidValidity !== view.place.uidValidity) source.forgetIndex();
+      source.isExhausted = view.exists === 0;
+      while (source.isBehind) {
+        const reading = this.#readEarly(view);
+        await this.#examine(view, source).finally(() => reading);
       }
-      const taken = unseen.slice(Math.max(0, unseen.length - room));
-      for (const uid of taken) source.seenUids.add(uid);
-      const summaries = await fetchSummaries(view, taken, THREAD_FIELDS);
-      for (const summary of summaries) this.conversation.consider(summary);
-      if (summaries.some(({ envelope }) => !envelope))
-        this.gaps.push({ kind: 'unreadable', folder: view.place.name });
+      await this.#readEarly(view);
     } catch (error) {
       if (!concernsOneFolder(error)) throw error;
-      source.exhausted = true;
-      this.gaps.push({ kind: 'failed', folder: source.folder.name, error });
-    } finally {
-      await reading;
+      source.isExhausted = true;
+      this.#gaps.push({ kind: 'failed', folder: source.folder.name, error });
     }
   }
 
-  async #enter(folder: MailFolder): Promise<FolderView> {
-    if (this.#open?.place.name !== folder.name) this.#open = undefined;
-    return (this.#open ??= await this.session.open(folder));
+  async #examine(view: FolderView, source: Source): Promise<void> {
+    const { needsServer, seenUids, leads } = source;
+    const hits = !needsServer ? [] : this.#linksLocally ? undefined : await source.search(view);
+    this.#linksLocally ||= !hits;
+    const window = hits ? [] : await source.window(view, this.start.first);
+
+    const likely = [...new Set([...leads.keys(), ...(hits ?? [])])].filter((uid) => !seenUids.has(uid));
+    const room = Math.max(0, MAX_CANDIDATES - source.examined);
+    if (likely.length > room || leads.size >= MAX_CANDIDATES) {
+      source.isExhausted = true;
+      this.#gaps.push({ kind: 'too-long' });
+    }
+    const taken = likely.sort((a, b) => a - b).slice(Math.max(0, likely.length - room));
+    source.examined += taken.length;
+    for (const uid of taken) seenUids.add(uid);
+    const around = window.filter((uid) => !seenUids.has(uid));
+    for (const uid of around) seenUids.add(uid);
+    this.#take(await fetchCandidates(view, taken, leads, around));
   }
 
-  async #readBodies(): Promise<void> {
-    if (this.#open) await this.bodies.readEarly(this.#open, this.conversation.members);
-  }
+  #take(summaries: readonly Summary[]): void {
+    for (const summary of summaries) this.#conversation.consider(summary);
+    const unreadable = summaries.find(({ envelope }) => !envelope);
+    if (unreadable) this.#gaps.push({ kind: 'unreadable', folder: unreadable.place.name });
 
-  /** The server's hits for the ids that this folder has not been asked about, or undefined if it refuses. */
-  async #search(view: FolderView, { askedIds }: Source): Promise<number[] | undefined> {
-    const ids = [...this.conversation.ids].slice(askedIds.size, MAX_IDS);
-    for (const id of ids) askedIds.add(id);
-    const found = new Set(this.conversation.members.map(({ envelope }) => envelope?.messageId));
-    const terms = ids.flatMap((value) =>
-      ['References', 'In-Reply-To', ...(found.has(value) ? [] : ['Message-ID'])].map((name) => ({
-        name,
-        value,
-      })),
-    );
-    try {
-      const batches = inBatches(terms, view.searchesWell ? LONG_COMMAND : SHORT_COMMAND);
-      const results = await Promise.all(batches.map((anyOf) => view.search({ anyOf })));
-      this.#noteLimit(view, results);
-      return [...new Set(results.flatMap(({ uids }) => uids))].toSorted((a, b) => a - b);
-    } catch (error) {
-      if (!(error instanceof CommandError)) throw error;
-      if (!view.searchesWell) view.traits.refusedSearches.add('ids');
-      this.#linksLocally = true;
-      return undefined;
+    const indexed = this.#sources.flatMap(({ coverage }) => coverage ?? []);
+    const leads = this.index?.linked(indexed, this.#conversation.ids, MAX_CANDIDATES);
+    for (const source of this.#sources) {
+      const found = source.coverage && leads?.get(source.coverage);
+      if (found) source.leads = found;
+      else if (source.coverage) source.forgetIndex();
     }
   }
 
-  /** Where the server cannot search by id, the mail that arrived around the first message is linked here. */
-  async #window(view: FolderView, source: Source): Promise<number[]> {
-    source.exhausted = true;
-    if (view.exists <= MAX_CANDIDATES) {
-      const all = await plainMatches(view, {});
-      this.#noteLimit(view, [all]);
-      return [...all.uids];
+  async #open(folder: MailFolder, uidValidity?: number): Promise<FolderView> {
+    if (this.#view?.place.name !== folder.name) {
+      // A refusal leaves no folder open.
+      this.#view = undefined;
+      this.#view = await this.session.open(folder, uidValidity);
     }
-    const day = utcDay((this.first.arrived ?? new Date()).getTime());
-    const earlier = await view.searchSorted({ before: day });
-    const later = await view.searchSorted({ since: day });
-    this.#noteLimit(view, [earlier, later]);
-    const after = later.uids.slice(0, MAX_CANDIDATES - Math.min(earlier.uids.length, MAX_CANDIDATES / 2));
-    const uids = [...(await newest(view, earlier, MAX_CANDIDATES - after.length)), ...after];
-    this.gaps.push({ kind: 'window', folder: view.place.name, examined: uids.length, of: view.exists });
-    return uids;
+    return this.#view;
   }
 
-  #noteLimit({ place }: FolderView, results: readonly Matches[]): void {
-    if (results.some(({ partial }) => partial)) this.gaps.push({ kind: 'server-limit', folder: place.name });
+  /** Never throws: what fails here is tried again at the end. */
+  async #readEarly(view: FolderView): Promise<void> {
+    const { members } = this.#conversation;
+    if (members.length <= MOST_READ_EARLY) await this.#read(view, members).catch(() => undefined);
   }
-}
 
-/** Yahoo and 163 find nothing by id, and QQ finds everything. A server must find the one message known to exist. */
-async function searchesById(home: FolderView, { uid, envelope }: Summary): Promise<boolean> {
-  const { provenSearches, refusedSearches } = home.traits;
-  if (refusedSearches.has('ids')) return false;
-  if (home.searchesWell || provenSearches.has('ids')) return true;
-  if (!envelope?.messageId) return false;
-  try {
-    const { uids } = await home.search({ header: [{ name: 'Message-ID', value: envelope.messageId }] });
-    if (uids.length === 1 && uids[0] === uid && home.exists > 1) provenSearches.add('ids');
-  } catch (error) {
-    if (!(error instanceof CommandError)) throw error;
-    refusedSearches.add('ids');
+  async #read(view: FolderView, members: readonly Summary[]): Promise<void> {
+    const unread = this.#unread(view.place, members);
+    for (const { place } of unread) view.checkUidValidity(place.uidValidity);
+    const bodies = await readBodies(view, unread, BODY_CHARS);
+    for (const summary of unread) this.#bodies.set(summary, bodies.get(summary));
   }
-  return provenSearches.has('ids');
-}
 
-function inBatches(terms: readonly { name: string; value: string }[], bytes: number): SearchCriteria[][] {
-  const batches: SearchCriteria[][] = [];
-  let room = 0;
-  for (const term of terms) {
-    const size = `OR HEADER "${term.name}" "${term.value}" `.length;
-    if (size > room) {
-      batches.push([]);
-      room = bytes;
-    }
-    batches.at(-1)?.push({ header: [term] });
-    room -= size;
+  #unread({ name }: { readonly name: string }, members: readonly Summary[]): Summary[] {
+    return members.filter((summary) => summary.place.name === name && !this.#bodies.has(summary));
   }
-  return batches;
 }

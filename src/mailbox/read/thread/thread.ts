@@ -1,13 +1,17 @@
 import { removeRepeatedQuotes } from '../../../mime/quotes/index.js';
+import { CommandError, ProtocolError } from '../../../protocol/errors.js';
+import { MailboxError } from '../../errors.js';
+import type { FolderView } from '../../folders/folder-view.js';
+import type { MailFolder } from '../../folders/roles.js';
+import type { Coverage, MailboxIndex } from '../../index/mailbox-index.js';
 import type { Mailbox } from '../../mailbox.js';
+import type { Session } from '../../session.js';
 import type { Text } from '../content/text.js';
-import { findMessage, type MessageRef } from '../message.js';
+import type { MessageRef } from '../message.js';
 import type { Summary } from '../summary.js';
-import { ThreadBodies } from './bodies.js';
-import { inOrder, THREAD_FIELDS } from './conversation.js';
-import { Gatherer, type ThreadGap } from './gather.js';
-
-const MAX_MESSAGES = 200;
+import { fetchCandidates } from './candidates.js';
+import { Gatherer, type Start } from './gather.js';
+import { MAX_CANDIDATES, type ThreadGap } from './source.js';
 
 export interface ThreadMessage {
   readonly summary: Summary;
@@ -24,29 +28,21 @@ export interface Thread {
 }
 
 /** A message's conversation, from its own folder, INBOX, Sent and Archive. */
-export async function readThread(mailbox: Mailbox, ref: MessageRef): Promise<Thread> {
+export async function readThread(mailbox: Mailbox, ref: MessageRef, index?: MailboxIndex): Promise<Thread> {
   const { members, bodies, folders, gaps } = await mailbox.read(async (session) => {
-    const [directory, { home, first }] = await Promise.all([
+    const [directory, { start, coverage, others }] = await Promise.all([
       session.directory(),
-      session.look(ref.folder, ref.uidValidity, async (view) => ({
-        home: view,
-        first: await findMessage(view, ref.uid, THREAD_FIELDS),
-      })),
+      session.look(ref.folder, ref.uidValidity, async (home) => {
+        const coverage = index?.coverage(home.place, (below) => home.endsBefore(below));
+        const [start, others] = await Promise.all([
+          begin(home, ref.uid, coverage && index),
+          otherFolders(session, home, index),
+        ]);
+        return { start, coverage, others };
+      }),
     ]);
-    const own = directory.resolve(ref.folder);
-    const bodies = new ThreadBodies();
-    const gatherer = new Gatherer(session, first, bodies);
-    const usual = (['inbox', 'sent', 'archive', 'all'] as const).flatMap(
-      (role) => directory.find(role) ?? [],
-    );
-    const folders = [...new Set([own, ...usual])];
-    await gatherer.gather(home, folders);
-
-    const all = inOrder(gatherer.conversation.members);
-    const members = all.slice(-MAX_MESSAGES);
-    await bodies.readRest(session, folders, members);
-    const tooLong: ThreadGap[] = all.length > MAX_MESSAGES ? [{ kind: 'too-long' }] : [];
-    return { members, bodies, folders, gaps: [...gatherer.gaps, ...tooLong] };
+    const folders = new Map([[directory.resolve(ref.folder), coverage], ...others]);
+    return { ...(await new Gatherer(session, start, folders, index).gather()), folders: [...folders.keys()] };
   });
 
   const reduced = removeRepeatedQuotes(members.map((summary) => bodies.get(summary)?.text ?? ''));
@@ -56,4 +52,36 @@ export async function readThread(mailbox: Mailbox, ref: MessageRef): Promise<Thr
     return { summary, body: body && { ...body, text }, quotesRemoved: removed };
   });
   return { messages, folders: folders.map(({ name }) => name), gaps };
+}
+
+/** The message asked for, and in the same round trip those of its folder that the index ties to it. */
+async function begin(home: FolderView, uid: number, index: MailboxIndex | undefined): Promise<Start> {
+  const leads = index?.linkedTo(home.place, uid, MAX_CANDIDATES) ?? new Map<number, string>();
+  const asked = leads.size < MAX_CANDIDATES ? [...new Set([uid, ...leads.keys()])] : [uid];
+  const summaries = await fetchCandidates(home, asked, leads);
+  const first = summaries.find((summary) => summary.uid === uid);
+  if (!first) throw new MailboxError({ kind: 'message-missing', folder: home.place.name, uid });
+  return { home, first, asked, others: summaries.filter((summary) => summary !== first) };
+}
+
+/** The other folders to look in. STATUS shows whether the index has all of one, which then need not be searched. */
+async function otherFolders(
+  session: Session,
+  home: FolderView,
+  index: MailboxIndex | undefined,
+): Promise<(readonly [MailFolder, Coverage | undefined])[]> {
+  const directory = await session.directory();
+  const usual = (['inbox', 'sent', 'archive', 'all'] as const).flatMap((role) => directory.find(role) ?? []);
+  const coverageOf = async (folder: MailFolder): Promise<Coverage | undefined> => {
+    if (!index) return undefined;
+    try {
+      const { uidValidity, uidNext } = await session.status(folder);
+      return index.coverage({ name: folder.name, uidValidity }, (below) => below === uidNext);
+    } catch (error) {
+      if (error instanceof CommandError || error instanceof ProtocolError) return undefined;
+      throw error;
+    }
+  };
+  const others = [...new Set(usual)].filter(({ name }) => name !== home.place.name);
+  return Promise.all(others.map(async (folder) => [folder, await coverageOf(folder)] as const));
 }

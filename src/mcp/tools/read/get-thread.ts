@@ -16,7 +16,8 @@ export const getThread: Tool = defineTool({
   arguments: { ...MESSAGE_ARGUMENTS, ...WINDOW_ARGUMENTS },
 
   async run(input, context) {
-    const thread = await readThread(context.mailbox(input.account), messageRef(input));
+    const mailbox = context.mailbox(input.account);
+    const thread = await readThread(mailbox, messageRef(input), await context.runtime.indexOf(mailbox));
     return renderThread(thread, windowOf(input, context.settings.maxBodyChars * BODIES), context);
   },
 });

@@ -1,5 +1,5 @@
 import { EVERY, MAX_MERGED_ROWS, searchEverywhere } from '../../../mailbox/read/search/everywhere.js';
-import { searchWithIndex } from '../../../mailbox/read/search/indexed.js';
+import { searchNamed } from '../../../mailbox/read/search/indexed.js';
 import { ToolError, type Audience } from '../../context.js';
 import { formatDocumentSearch } from '../../render/document-search.js';
 import { lines } from '../../render/format.js';
@@ -48,8 +48,8 @@ export const searchMessages: Tool = defineTool({
       const bodyTimeout = context.settings.bodySearchTimeout;
       const mailbox = context.mailbox(input.account);
       const index = await context.runtime.indexOf(mailbox);
-      const found = await mailbox.read(async (session) =>
-        searchWithIndex(await session.open(name), { ...request, bodyTimeout }, index),
+      const found = await mailbox.read((session) =>
+        searchNamed(session, name, { ...request, bodyTimeout }, index),
       );
       return lines(
         renderFound(found, request.offset, true, context, request.filters),

@@ -1,0 +1,40 @@
+import { CommandError } from '../../../protocol/errors.js';
+import type { FolderView } from '../../folders/folder-view.js';
+import type { Leads } from '../../index/mailbox-index.js';
+import { fetchSummaries, type Summary } from '../summary.js';
+import { AHEAD_BYTES, THREAD_FIELDS } from './conversation.js';
+
+/** For more messages than this, one round trip is not worth fetching text that may not be shown. */
+const MOST_AHEAD = 50;
+
+/**
+ * Summaries with the fields that link them. The text of the `likely` ones comes in the same round trip and waits in
+ * the cache: from the parts that the index names, or else from part 1.
+ */
+export async function fetchCandidates(
+  view: FolderView,
+  likely: readonly number[],
+  leads: Leads,
+  unlikely: readonly number[] = [],
+): Promise<Summary[]> {
+  const readsAhead = likely.length <= MOST_AHEAD && (view.cache?.longestSection ?? 0) >= AHEAD_BYTES;
+  const byParts = new Map([['', [...unlikely]]]);
+  for (const uid of likely) {
+    const parts = readsAhead ? (leads.get(uid) ?? '1') : '';
+    byParts
+      .set(parts, byParts.get(parts) ?? [])
+      .get(parts)
+      ?.push(uid);
+  }
+  const fetch = async ([parts, uids]: [string, number[]]): Promise<Summary[]> => {
+    const ahead = parts ? parts.split(' ').map((part) => ({ part, offset: 0, length: AHEAD_BYTES })) : [];
+    try {
+      return await fetchSummaries(view, uids, THREAD_FIELDS, ahead);
+    } catch (error) {
+      // It may be only the text that the server refuses.
+      if (!(error instanceof CommandError) || !parts) throw error;
+      return fetchSummaries(view, uids, THREAD_FIELDS);
+    }
+  };
+  return (await Promise.all([...byParts].map(fetch))).flat().sort((a, b) => a.uid - b.uid);
+}
