@@ -30,6 +30,11 @@ export class Session {
 
   constructor(protected readonly link: Link) {}
 
+  /** False once the connection has ended, as it does when a command runs out of time. */
+  get isOpen(): boolean {
+    return this.link.client.isOpen;
+  }
+
   directory(): Promise<FolderDirectory> {
     return (this.#directory ??= this.#list(false));
   }

@@ -90,8 +90,6 @@ class Pass {
         if (key) levelled.push(key);
       });
     }
-    // Its memory is freed before the sandbox needs some.
-    await this.writer.close();
     for (const key of levelled) await this.#attempt(key.name, () => this.#finish(key));
     return this.#failures;
   }
@@ -151,10 +149,12 @@ class Pass {
       batch: DOCUMENT_BATCH,
       weigh: documentBytes,
       fetch: fetchFiles,
-      toChange: async (files) => ({
-        kind: 'add-documents',
-        entries: await readFiles(files, { signal, timezone: settings.timezone }),
-      }),
+      toChange: async (files) => {
+        // Its memory is freed before the sandbox needs some.
+        await this.writer.close();
+        const entries = await readFiles(files, { signal, timezone: settings.timezone });
+        return { kind: 'add-documents', entries };
+      },
     });
     const erase = Date.now() - litteredSince >= this.options.eraseAfter;
     if (erase || pendingDocuments.length > 0) await this.#write(key, { kind: 'finish', erase });

@@ -91,8 +91,22 @@ test('when the server runs out of time on the rest, the indexed hits are given a
     server.fault({ match: /BODY "heron"/, wait: never });
     const answer = await mcp.ok('search_messages', { body_text: 'heron', folder });
     assert.match(answer, /at least 1 match \(a lower bound\)[^]*NOT searched: 1 message that the index/);
-    assert.equal(answer.match(/NOT searched/g).length, 1);
+    assert.equal(answer.match(/NOT searched/g).length, 1, answer);
   }
+});
+
+test('new mail in the open folder does not make the server search twice, or hide that time ran out', async (t) => {
+  const { server, user, product, searched } = await built(t);
+  const mcp = await product.reader(['--body-search-timeout=1s']);
+  for (const term of ['heron', '鷺']) {
+    await finds(mcp, 'stork');
+    const uid = user.append('INBOX', mail({ text: `Another ${term}.` }));
+    searched();
+    assert.deepEqual([await finds(mcp, term), searched().length], [[uid, 1], 1], term);
+  }
+  user.append('INBOX', mail());
+  server.fault({ match: /BODY "heron"/, wait: never });
+  assert.match(await mcp.ok('search_messages', { body_text: 'heron' }), /NOT searched: 3 messages/);
 });
 
 test('a message that the server withholds is left to its search, and is indexed later', async (t) => {

@@ -100,15 +100,20 @@ async function searchMailbox(
     }
   };
 
+  const searchPending = async (session: Session): Promise<void> => {
+    // Kept outside the job, so that after a lost connection it goes on where it was.
+    pending ??= await foldersToSearch(session, wanted);
+    for (let folder = pending[0]; folder; folder = pending[0]) {
+      await searchNext(session, folder);
+      pending.shift();
+      if (!session.isOpen) return;
+    }
+  };
+
   try {
-    await mailbox.read(async (session) => {
-      // Kept outside the job, so that after a lost connection it goes on where it was.
-      pending ??= await foldersToSearch(session, wanted);
-      for (let folder = pending[0]; folder; folder = pending[0]) {
-        await searchNext(session, folder);
-        pending.shift();
-      }
-    });
+    // A search that runs out of time takes its connection with it.
+    do await mailbox.read(searchPending);
+    while (pending?.length);
   } catch (error) {
     mailbox.signal.throwIfAborted();
     harvest.failures.push({ account, folders: pending?.map(({ name }) => name) ?? [], error });

@@ -10,6 +10,9 @@ import { asksFlags, readsBodies, textKinds, type Filters } from './filters.js';
 import { isLowerBound, searchFolder, type Found, type SearchRequest } from './folder.js';
 import { roughMatches } from './server.js';
 
+/** Does the server's share of a search, which may be slow, and gives the whole result. */
+type Finish = () => Promise<Found>;
+
 /** Searches a folder named as a person would. */
 export async function searchNamed(
   session: Session,
@@ -17,11 +20,10 @@ export async function searchNamed(
   request: SearchRequest,
   index: MailboxIndex | undefined,
 ): Promise<Found> {
-  const search = (folder: FolderView): Promise<Found> => searchWithIndex(folder, request, index);
-  // With an index, a search is cheap enough to be done again if the folder turns out to have changed.
-  return index && !asksFlags(request.filters)
-    ? session.look(name, undefined, search)
-    : search(await session.open(name));
+  if (!index || asksFlags(request.filters)) return searchWithIndex(await session.open(name), request, index);
+  // Only the index's share is cheap enough to be done again if the folder turns out to have changed.
+  const finish = await session.look(name, undefined, (folder) => begin(folder, request, index));
+  return finish();
 }
 
 /** Searches with the index as far as it reaches. Without one, this is `searchFolder`. */
@@ -30,26 +32,32 @@ export async function searchWithIndex(
   request: SearchRequest,
   index: MailboxIndex | undefined,
 ): Promise<Found> {
+  return index ? (await begin(folder, request, index))() : searchFolder(folder, request);
+}
+
+async function begin(folder: FolderView, request: SearchRequest, index: MailboxIndex): Promise<Finish> {
   const { filters } = request;
-  if (!index || (textKinds(filters).length === 0 && filters.hasAttachment === undefined)) {
-    return searchFolder(folder, request);
+  if (textKinds(filters).length === 0 && filters.hasAttachment === undefined) {
+    return () => searchFolder(folder, request);
   }
   const lookup = index.lookUp(folder, filters);
   if (typeof lookup === 'object') {
-    return searchCovered(folder, request, lookup, () => index.onBehind?.(folder.place.name));
+    return beginCovered(folder, request, lookup, () => index.onBehind?.(folder.place.name));
   }
   if (!lookup) index.onBehind?.(folder.place.name);
-  const found = await searchFolder(folder, request);
-  const documents = { hits: [], unsearched: lookup ?? folder.exists };
-  return readsBodies(filters) ? { ...found, documents } : found;
+  return async () => {
+    const found = await searchFolder(folder, request);
+    const documents = { hits: [], unsearched: lookup ?? folder.exists };
+    return readsBodies(filters) ? { ...found, documents } : found;
+  };
 }
 
-async function searchCovered(
+async function beginCovered(
   folder: FolderView,
   request: SearchRequest,
   lookup: Lookup,
   onBehind: () => void,
-): Promise<Found> {
+): Promise<Finish> {
   const { filters, offset, limit } = request;
   const pageOf = (hits: readonly { uid: number }[]): number[] =>
     hits.slice(offset, offset + limit).map(({ uid }) => uid);
@@ -68,30 +76,33 @@ async function searchCovered(
 
   const found = new Set(hits.map(({ uid }) => uid));
   const cut = readsBodies(filters) ? lookup.cut.filter((uid) => existing.has(uid) && !found.has(uid)) : [];
-  // The index's page is asked for first, since a search that runs out of time takes the connection with it.
-  const [, rest] = await Promise.all([
-    summaries.of(pageOf(hits)),
-    searchRest(folder, request, UidSet.of([...uncovered, ...cut])),
-  ]);
-  summaries.add(rest.messages);
-  const arrivals = rest.messages.map(({ uid, arrived }) => ({ uid, arrived: arrived?.getTime() ?? 0 }));
-  const page = pageOf([...hits, ...arrivals].sort((a, b) => b.arrived - a.arrived || b.uid - a.uid));
-  const messages = await summaries.of(page);
 
-  const shown = new Set(page);
-  const documents = {
-    hits: hits.filter(({ uid, needsDocuments }) => needsDocuments && shown.has(uid)).map(({ uid }) => uid),
-    unsearched: uncovered.length + lookup.unreadDocuments.filter((uid) => existing.has(uid)).length,
-  };
-  return {
-    ...rest,
-    messages,
-    total: hits.length + rest.total - (page.length - messages.length),
-    gaps: [
-      ...(live.partial ? [{ kind: 'server-limit' } as const] : []),
-      ...rest.gaps.filter((gap) => isLowerBound([gap]) && !(live.partial && gap.kind === 'server-limit')),
-    ],
-    documents: readsBodies(filters) ? documents : undefined,
+  return async () => {
+    // The index's page is asked for first, since a search that runs out of time takes the connection with it.
+    const [, rest] = await Promise.all([
+      summaries.of(pageOf(hits)),
+      searchRest(folder, request, UidSet.of([...uncovered, ...cut])),
+    ]);
+    summaries.add(rest.messages);
+    const arrivals = rest.messages.map(({ uid, arrived }) => ({ uid, arrived: arrived?.getTime() ?? 0 }));
+    const page = pageOf([...hits, ...arrivals].sort((a, b) => b.arrived - a.arrived || b.uid - a.uid));
+    const messages = await summaries.of(page);
+
+    const shown = new Set(page);
+    const documents = {
+      hits: hits.filter(({ uid, needsDocuments }) => needsDocuments && shown.has(uid)).map(({ uid }) => uid),
+      unsearched: uncovered.length + lookup.unreadDocuments.filter((uid) => existing.has(uid)).length,
+    };
+    return {
+      ...rest,
+      messages,
+      total: hits.length + rest.total - (page.length - messages.length),
+      gaps: [
+        ...(live.partial ? [{ kind: 'server-limit' } as const] : []),
+        ...rest.gaps.filter((gap) => isLowerBound([gap]) && !(live.partial && gap.kind === 'server-limit')),
+      ],
+      documents: readsBodies(filters) ? documents : undefined,
+    };
   };
 }
 
