@@ -78,13 +78,14 @@ test('a folder that fails and a body that is withheld are each said to be missin
   user.append('INBOX', mail({ messageId: ROOT }));
   user.append('Sent', mail());
   user.append('Sent', mail({ headers: replyTo(ROOT) }));
-  server.fault({ match: /EXAMINE "?Sent/, refuse: 'NO locked' });
-  assert.match(await mcp.ok('get_thread', { uid: 1 }), /^1 message,[^]*"Sent" could NOT be searched.*locked/);
-  server.fault({ match: /FETCH 1 .*BODY\.PEEK\[1\]/, refuse: 'NO lost', times: Infinity });
+  const withheld = server.fault({ match: /FETCH 1 .*BODY\.PEEK\[1\]/, refuse: 'NO lost', times: Infinity });
   assert.match(
     await mcp.ok('get_thread', { uid: 1 }),
     /^2 messages[^]*did not return the text[^]*Hello there/,
   );
+  withheld.remove();
+  server.fault({ match: /EXAMINE "?Sent/, refuse: 'NO locked' });
+  assert.match(await mcp.ok('get_thread', { uid: 1 }), /^1 message,[^]*"Sent" could NOT be searched.*locked/);
   assert.match(await mcp.fails('get_thread', { uid: 7 }), /no message with UID 7/);
   assert.match(await mcp.fails('get_thread', { uid: 1, uidvalidity: 5 }), /renumbered/);
 });
