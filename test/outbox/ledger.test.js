@@ -154,7 +154,16 @@ test('over HTTP, a caller sees its own log alone, and only with its password', a
 });
 
 test('the store holds no password, body, attachment, token or key', async (t) => {
-  const { options, ok, preview } = await startSending(t, server);
+  // The usual password is also a word of the schema.
+  const password = 'hush-password';
+  const imap = await startFakeImap({
+    authenticate: (login) => [password, 'secret'].includes(login.password),
+  });
+  const { options, ok, preview } = await startSending(t, imap, {
+    smtp: { secret: password },
+    env: { SECRET: password },
+  });
+  t.after(() => imap.stop());
   const content = btoa('The attached text');
   const confirmation = await preview({ ...HELLO, idempotency_key: 'order-17', attachments: [{ content }] });
   await ok('send_message', confirmation);
@@ -162,7 +171,7 @@ test('the store holds no password, body, attachment, token or key', async (t) =>
     readdirSync(options.state).map((name) => readFileSync(join(options.state, name))),
   );
   assert.ok(stored.includes('bob@example.org'));
-  for (const text of ['secret', HELLO.body, content, atob(content), confirmation.confirm_token, 'order-17']) {
+  for (const text of [password, HELLO.body, content, atob(content), confirmation.confirm_token, 'order-17']) {
     assert.ok(!stored.includes(text), text);
   }
 });
