@@ -37,7 +37,7 @@ export function connections(setUp) {
     const { mcp, wire, uids } = await setUp(t, [mail()], { args: ['--cache-size=0'] });
     await mcp.ok('list_messages');
     const calls = [
-      [/NOOP/, 'list_messages', {}, /Hello/],
+      [/NOOP|EXAMINE/, 'list_messages', {}, /Hello/],
       [/EXAMINE/, 'search_messages', { subject: 'Hello' }, /1 match/],
       [/UID (SORT|SEARCH)/, 'search_messages', { subject: 'Hello' }, /1 match/],
       [/ENVELOPE/, 'list_messages', {}, /Hello/],
@@ -46,9 +46,11 @@ export function connections(setUp) {
     ];
     for (const [match, tool, input, expected] of calls) {
       for (const when of ['before', 'during', 'after']) {
-        const cut = wire.cut({ match, when });
+        wire.reset();
+        let wasCut = false;
+        void wire.cut({ match, when }).then(() => (wasCut = true));
         assert.match(await mcp.ok(tool, input), expected);
-        await cut;
+        assert.ok(wasCut, `${tool} was not cut ${when} ${String(match)}:\n${wire.commands.join('\n')}`);
       }
     }
   });
