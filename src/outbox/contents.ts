@@ -12,6 +12,8 @@ export interface Contents {
   /** The text of the HTML version, where there is one and it says something else. */
   readonly htmlText: string | undefined;
   readonly hasHtml: boolean;
+  /** The HTML as it is written, with the comments, attributes and image addresses that its text leaves out. */
+  readonly htmlSource: string;
   /** Characters that travel with the message and are in neither text: hidden in the HTML, or invisible. */
   readonly hiddenChars: number;
   /** The HTML is too long or too deep to be read to its end. */
@@ -25,23 +27,26 @@ export async function contentsOf({ bytes }: Outgoing): Promise<Contents> {
   const { body, alternative, attachments } = selectParts(structure);
   const bytesOf = ({ id }: Part): Buffer => content(id) ?? Buffer.alloc(0);
 
-  const read = (part: Part): Pick<Contents, 'text' | 'hiddenChars' | 'cut'> => {
+  const read = (part: Part): Pick<Contents, 'text' | 'hiddenChars' | 'cut'> & { source: string } => {
     const source = decodePartText(part, bytesOf(part));
     const { text, hiddenChars, cut } =
       part.type === 'text/html'
         ? htmlToText(source, { fullLinks: true })
         : { text: source, hiddenChars: 0, cut: false };
     const visible = removeInvisible(text);
-    return { text: visible.trimEnd(), hiddenChars: hiddenChars + lengthOf(text) - lengthOf(visible), cut };
+    const invisible = lengthOf(text) - lengthOf(visible);
+    return { source, text: visible.trimEnd(), hiddenChars: hiddenChars + invisible, cut };
   };
   const readings = new Map([...new Set([...body, ...alternative])].map((part) => [part, read(part)]));
   const textOf = (parts: readonly Part[]): string =>
     parts.map((part) => readings.get(part)?.text).join('\n\n');
   const [text, other] = [textOf(body), textOf(alternative)];
+  const htmlParts = [...readings.keys()].filter(({ type }) => type === 'text/html');
   return {
     text,
     htmlText: alternative.length > 0 && wordsOf(other) !== wordsOf(text) ? other : undefined,
-    hasHtml: [...readings.keys()].some(({ type }) => type === 'text/html'),
+    hasHtml: htmlParts.length > 0,
+    htmlSource: htmlParts.map((part) => readings.get(part)?.source).join('\n\n'),
     hiddenChars: [...readings.values()].reduce((sum, { hiddenChars }) => sum + hiddenChars, 0),
     cut: [...readings.values()].some(({ cut }) => cut),
     attachments: attachments.map((part) => ({

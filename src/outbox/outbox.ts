@@ -14,7 +14,7 @@ import { checkRecipients } from './policy.js';
 import { findStrangers, type Strangers } from './strangers.js';
 import { inTurn, submit } from './submit.js';
 import { attempt, tidyUp, type Chore, type Tidied } from './tidy.js';
-import { askOwner, checkNotWaiting, type Waiting } from './waiting.js';
+import { askOwner, checkDrafts, checkNotWaiting, type Waiting } from './waiting.js';
 
 export interface SendOptions extends RepeatRules {
   /** Whether a person lets this very message go to those outside the allowlist. Never answered by a model. */
@@ -51,6 +51,7 @@ export class Outbox {
     const outside = this.#checkRecipients(message, options);
     await this.#checkRoom(message, options);
     if (options.ownerDecides) await checkNotWaiting(this.state, message, options, outside.length > 0);
+    if (options.ownerDecides && outside.length > 0) await checkDrafts(this.mailbox, message);
     return {
       outside,
       ownerDecides: options.ownerDecides ?? false,

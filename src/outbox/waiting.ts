@@ -58,6 +58,12 @@ export async function checkNotWaiting(
     throw new OutboxError({ kind: 'too-many-waiting', limit: MAX_WAITING });
 }
 
+/** Refuses a message that could not be put in Drafts, as under a folder policy that forbids it. */
+export async function checkDrafts(mailbox: Mailbox, { draft }: Outgoing): Promise<void> {
+  if (draft) return;
+  await mailbox.change(async (session) => session.destination((await session.directory()).require('drafts')));
+}
+
 export async function askOwner(
   mailbox: Mailbox,
   state: MailboxState,

@@ -109,6 +109,13 @@ describe('pages', { concurrency: true }, () => {
     }
   });
 
+  test('an owner can read what only the HTML source holds', async (t) => {
+    const source = '<p title="one">Hello<img src="https://example.com/two"><!-- three --></p>';
+    const message = { ...OUTSIDE, body: 'Hello', body_html: source };
+    const { owner, id } = await startWaiting(t, server, { message });
+    assert.ok((await owner.review(id)).text.includes(source));
+  });
+
   test('/help and /info need no sign-in, and name no mailbox or recipient', async (t) => {
     const { http } = await startShared(t, server, { args: ['--label=Office'] });
     const get = (target, path) => target.send('', { method: 'GET', path });

@@ -100,7 +100,8 @@ for (const [device, screen] of Object.entries({ desktop: {}, phone: PHONE })) {
 
     await press('Waiting', 'link');
     await press('Review', 'link');
-    await see('awkward', MARKUP);
+    await page.getByText('Its HTML source').click();
+    await see('awkward', AWKWARD.body_html);
     await press('Deny');
     await see('denied', 'Nothing was sent');
     await press('Sent', 'link');

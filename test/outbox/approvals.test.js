@@ -3,7 +3,7 @@ import { after, describe, test } from 'node:test';
 import { startFakeImap } from '../fakes/imap/index.js';
 import { approvalScenarios } from '../scenarios/approvals.js';
 import { startHttp } from '../support/http.js';
-import { OUTSIDE, startShared, startWaiting, Visitor } from '../support/owners.js';
+import { edited, OUTSIDE, startShared, startWaiting, Visitor } from '../support/owners.js';
 import { HELLO, sending } from '../support/sending.js';
 
 const server = await startFakeImap();
@@ -83,6 +83,17 @@ describe('asking', { concurrency: true }, () => {
     assert.deepEqual(await owner.waiting(), []);
     assert.match(await agent.send(OUTSIDE), /^Not sent yet/);
   });
+
+  for (const rule of ['blocked', 'protected']) {
+    test(`with Drafts ${rule}, the preview already refuses`, async (t) => {
+      const { options, key } = await startShared(t, server);
+      const withRule = (text) => text.replace('label = "default"', `$&\n${rule}_folders = ["Drafts"]`);
+      const http = await startHttp(t, edited(options, withRule));
+      const agent = sending(await http.connect({ authorization: `Bearer ${await key('helper')}` }));
+      assert.match(await agent.fails('send_message', OUTSIDE), new RegExp(`^folder_${rule}`));
+      assert.match(await agent.send(HELLO), /^Sent/);
+    });
+  }
 
   test('a key that may only send can ask, on a server that tells no UIDs', async (t) => {
     const plain = await startFakeImap({ without: ['UIDPLUS'] });

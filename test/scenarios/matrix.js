@@ -82,6 +82,20 @@ export function matrixScenarios(imap) {
       );
     });
 
+    test('a 👍 that meets a temporary failure can be given anew', async (t) => {
+      const { home, smtp, join, ask } = await startBot(t, imap());
+      const room = await join(ANN);
+      const event = await ask(room);
+      void smtp.fault({ at: 'RCPT', reply: '450 4.2.0 Greylisted' });
+      home.react(room, ANN, event, '👍');
+      await home.heard();
+      assert.match(home.posts(room).at(-1).content.body, /Greylisted.*still waits.*give it anew/s);
+      assert.equal(smtp.messages.length, 0);
+      home.react(room, ANN, event, '👍');
+      await home.heard();
+      assert.equal(smtp.messages.length, 1);
+    });
+
     test('a 👍 given while the server was down is found under later events', async (t) => {
       const { home, http, smtp, options, join, ask } = await startBot(t, imap());
       const room = await join(ANN);

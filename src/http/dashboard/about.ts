@@ -49,6 +49,7 @@ export function showHelp({ response }: Exchange, service: Service): void {
       <h2>Connecting an agent</h2>
       <p>
         Give your MCP client this Streamable HTTP endpoint: <code>${settings.publicUrl}${endpoints.mcp}</code>
+        ${settings.publicUrl === undefined && 'on this server.'}
       </p>
       ${facts({
         'With a key': auth.includes('keys') && html`Send <code>Authorization: Bearer KEY</code>.`,

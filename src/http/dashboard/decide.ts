@@ -6,8 +6,11 @@ import type { Case, Desk } from './desk.js';
 
 export type Verdict = 'approve' | 'deny';
 
+/** `closed` and `waiting` say where a request stands after a verdict that could not be carried out. */
+export type Outcome = 'sent' | 'denied' | 'closed' | 'waiting';
+
 export interface Result {
-  readonly isDone: boolean;
+  readonly outcome: Outcome;
   /** For the owner. It holds no body. */
   readonly text: string;
 }
@@ -20,10 +23,10 @@ export async function decide(desk: Desk, found: Case, verdict: Verdict, log: Log
   try {
     if (verdict === 'approve') {
       const { message, sent } = await decisions.approve(request);
-      result = { isDone: true, text: renderSent(message, sent, desk) };
+      result = { outcome: 'sent', text: renderSent(message, sent, desk) };
     } else {
       await decisions.deny(request);
-      result = { isDone: true, text: 'Denied. Nothing was sent, and the message stays in Drafts.' };
+      result = { outcome: 'denied', text: 'Denied. Nothing was sent, and the message stays in Drafts.' };
     }
   } catch (error) {
     const stillWaits = (await desk.find(request.id))?.request.state === 'waiting';
@@ -31,8 +34,9 @@ export async function decide(desk: Desk, found: Case, verdict: Verdict, log: Log
       explain(error, desk),
       stillWaits && 'The request still waits, and can be approved again.',
     );
-    result = { isDone: false, text };
+    result = { outcome: stillWaits ? 'waiting' : 'closed', text };
   }
-  log('decision', { approval: request.id, owner: desk.name, verdict, ok: result.isDone });
+  const ok = result.outcome === 'sent' || result.outcome === 'denied';
+  log('decision', { approval: request.id, owner: desk.name, verdict, ok });
   return result;
 }

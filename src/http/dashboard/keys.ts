@@ -116,7 +116,7 @@ function cardOf(key: Key, visit: Visit): Content {
       [hasExpired(key) ? 'Expired' : 'Expires']: time(key.expiresAt),
       'Last used': time(key.lastUsedAt),
     })}
-    ${covers(desk, key) && visit.form('revoke', { id: key.id }, button)}
+    ${covers(desk, key) ? visit.form('revoke', { id: key.id }, button) : html`<p class="muted">It has scopes that you lack, so ask whoever runs this server to revoke it.</p>`}
   </section>`;
 }
 

@@ -8,7 +8,7 @@ import type { Outgoing } from '../../outbox/outgoing.js';
 import { explain } from '../../mcp/failures/explain.js';
 import { type Content, html } from '../pages/html.js';
 import { PageRefusal } from '../pages/page.js';
-import { decide } from './decide.js';
+import { decide, type Outcome } from './decide.js';
 import type { Case } from './desk.js';
 import { facts, listOf, mailText, notice, subjectOf } from './parts.js';
 import { PATHS, pathTo } from './paths.js';
@@ -16,6 +16,13 @@ import type { Visit } from './visit.js';
 
 /** Of each text. The download has the rest. */
 const MAX_CHARS = 1_000_000;
+
+const OUTCOMES: Readonly<Record<Outcome, { title: string; status: number }>> = {
+  sent: { title: 'Sent', status: 200 },
+  denied: { title: 'Denied', status: 200 },
+  closed: { title: 'No longer waiting', status: 409 },
+  waiting: { title: 'Not sent yet', status: 409 },
+};
 
 const BACK = html`<p><a href="${PATHS.waiting}">Back to the waiting messages</a></p>`;
 
@@ -48,13 +55,8 @@ export async function decideRequest(visit: Visit): Promise<void> {
   const verdict = visit.field('verdict');
   if (verdict !== 'approve' && verdict !== 'deny')
     throw new PageRefusal(400, 'Form refused', 'Choose to approve or to deny.');
-  const { isDone, text } = await decide(visit.desk, found, verdict, visit.exchange.log);
-  const done = verdict === 'approve' ? 'Sent' : 'Denied';
-  visit.show('waiting', {
-    title: isDone ? done : 'Not completed',
-    body: [notice(text), BACK],
-    status: isDone ? 200 : 409,
-  });
+  const { outcome, text } = await decide(visit.desk, found, verdict, visit.exchange.log);
+  visit.show('waiting', { ...OUTCOMES[outcome], body: [notice(text), BACK] });
 }
 
 /** An attachment by its number, or else the message. Never as a type that a browser would open here. */
@@ -125,7 +127,7 @@ function headerOf(
   });
 }
 
-function textsOf({ text, htmlText, hasHtml, hiddenChars, cut }: Contents): Content {
+function textsOf({ text, htmlText, hasHtml, htmlSource, hiddenChars, cut }: Contents): Content {
   const words = sendingWords.en;
   const block = (whole: string): Content => [
     html`<pre class="card">${mailText(whole.slice(0, MAX_CHARS) || '(no text)')}</pre>`,
@@ -135,8 +137,11 @@ function textsOf({ text, htmlText, hasHtml, hiddenChars, cut }: Contents): Conte
     hiddenChars > 0 && notice(words.hidden(hiddenChars)),
     cut && notice(words.htmlCut),
     block(text),
-    htmlText === undefined
-      ? hasHtml && html`<p class="muted">${words.hasHtml}</p>`
-      : [html`<h2>Its HTML version says something else</h2>`, block(htmlText)],
+    htmlText !== undefined && [html`<h2>Its HTML version says something else</h2>`, block(htmlText)],
+    hasHtml &&
+      html`<details>
+        <summary>Its HTML source, which can hold more than the text shows</summary>
+        ${block(htmlSource)}
+      </details>`,
   ];
 }

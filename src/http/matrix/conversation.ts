@@ -2,10 +2,20 @@ import { z } from 'zod';
 import { digestOf } from '../../store/digest.js';
 import type { BotMemory, Room } from '../../store/matrix.js';
 import { decide, type Verdict } from '../dashboard/decide.js';
-import type { Desk } from '../dashboard/desk.js';
+import type { Case, Desk } from '../dashboard/desk.js';
 import { issueLink } from '../dashboard/owner.js';
 import type { Homeserver, RoomEvent } from './homeserver.js';
-import { announcement, HINT, type MessageContent, notice, outcome, signInLink, welcome } from './messages.js';
+import {
+  announcement,
+  HINT,
+  type MessageContent,
+  notice,
+  ONLY_ON_DASHBOARD,
+  outcome,
+  REACT_ANEW,
+  signInLink,
+  welcome,
+} from './messages.js';
 
 const REACTION = z.object({
   'm.relates_to': z.object({ rel_type: z.literal('m.annotation'), event_id: z.string(), key: z.string() }),
@@ -67,11 +77,14 @@ export class Conversation {
     const announced = verdict && (await this.memory.announcedBy(this.room, relation.event_id));
     const found = announced && (await this.desk.find(announced.approvalId));
     if (!found) return;
-    const { text } =
-      announced.isComplete || verdict === 'deny'
-        ? await decide(this.desk, found, verdict, this.desk.runtime.log)
-        : { text: 'This message can be approved only on the dashboard, which shows all of it.' };
+    const text =
+      announced.isComplete || verdict === 'deny' ? await this.#decide(found, verdict) : ONLY_ON_DASHBOARD;
     await this.#post([cause, text], outcome(text, announced.eventId));
+  }
+
+  async #decide(found: Case, verdict: Verdict): Promise<string> {
+    const result = await decide(this.desk, found, verdict, this.desk.runtime.log);
+    return result.outcome === 'waiting' ? `${result.text} ${REACT_ANEW}` : result.text;
   }
 
   async #hearText({ event_id: cause, content }: RoomEvent): Promise<void> {

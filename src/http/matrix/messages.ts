@@ -20,6 +20,11 @@ type Line = string | readonly [name: string, text: string];
 export const HINT =
   'React to an announcement with 👍 to send that message, or with 👎 to deny it. Write "link" for a link to the dashboard.';
 
+export const ONLY_ON_DASHBOARD = 'This message can be approved only on the dashboard, which shows all of it.';
+
+/** A homeserver refuses a second reaction of one kind by one user (M_DUPLICATE_ANNOTATION). */
+export const REACT_ANEW = 'Take your reaction back, and give it anew.';
+
 export function notice(text: string, inReplyTo?: string): MessageContent {
   const relation = inReplyTo && { 'm.relates_to': { 'm.in_reply_to': { event_id: inReplyTo } } };
   // An empty m.mentions keeps an "@room" in the text from alerting anyone.

@@ -23,10 +23,11 @@ nav a { padding: .5rem 0; }
 nav a[aria-current] { color: inherit; font-weight: 600; text-decoration: none; }
 code, pre { font: .9rem/1.45 ui-monospace, monospace; }
 pre { white-space: pre-wrap; }
+summary { padding: .5rem 0; cursor: pointer; }
 .card, .note { margin: 1rem 0; padding: 1rem; border: 1px solid var(--line); border-radius: .5rem; background: var(--card); }
 .note { background: var(--note); }
 .card > :first-child { margin-top: 0; }
-.card > :last-child { margin-bottom: 0; }
+.card > :last-child, .card > form:last-child > :last-child { margin-bottom: 0; }
 footer { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: 0 1rem; margin-top: 2rem; }
 .muted, dt, th { color: var(--muted); }
 .good { color: var(--good); }
@@ -49,6 +50,7 @@ button, .button {
 .primary { border-color: var(--accent); background: var(--accent); color: var(--on-accent); font-weight: 600; }
 .danger { border-color: var(--bad); color: var(--bad); }
 @media (max-width: 30rem) {
+  nav { flex: 1 0 100%; justify-content: space-between; gap: 0 .5rem; }
   dl { display: block; }
   dd { margin-bottom: .5rem; }
   .actions > *, .actions button { width: 100%; text-align: center; }
