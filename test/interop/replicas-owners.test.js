@@ -82,9 +82,9 @@ test('a request, a session and an announcement outlive the replica that ran the 
   assert.equal(home.posts(room).length, 7);
 });
 
-for (const [moment, fault, delivered] of [
-  ['before the message', { at: 'RCPT', action: 'hang' }, 0],
-  ['before the verdict', { at: 'MESSAGE', action: 'hang-after' }, 1],
+for (const { moment, fault, delivered } of [
+  { moment: 'before the message', fault: { at: 'RCPT', action: 'hang' }, delivered: 0 },
+  { moment: 'before the verdict', fault: { at: 'MESSAGE', action: 'hang-after' }, delivered: 1 },
 ]) {
   test(`an approval whose replica is killed ${moment} is not repeated, and its draft stays`, async (t) => {
     const { ann, smtp, agent, owner, replicas, kill } = await replicate(
