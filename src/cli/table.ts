@@ -30,7 +30,7 @@ export function table(
 }
 
 /** The library's own cut falls too late in Cyrillic text. */
-function cut(cell: string, limit: number): string {
+export function cut(cell: string, limit: number): string {
   if (measure(cell).width <= limit) return cell;
   const characters = Array.from(cell);
   while (measure(characters.join('')).width >= limit) characters.pop();

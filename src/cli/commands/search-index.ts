@@ -49,6 +49,7 @@ export async function run({ accounts, settings, positionals }: Invocation): Prom
     for (const { account, index } of indexes.distinct(accounts)) {
       if (named && index !== named) continue;
       if (!(await perform(action, account, index.directory, context))) status = 1;
+      if (context.channel.signal.aborted) break;
     }
   } finally {
     await runtime.close();
@@ -80,7 +81,8 @@ async function perform(
     for (const [folder, error] of failed) warn(`${label}: ${quoted(folder)}: ${explain(error, context)}`);
     return failed.length === 0;
   } catch (error) {
-    warn(`${label}: ${explain(error, context)}`);
+    const isStopped = action === 'build' && mailbox.signal.aborted;
+    warn(`${label}: ${isStopped ? 'stopped. The next build goes on from here.' : explain(error, context)}`);
     return false;
   }
 }

@@ -166,6 +166,7 @@ class Pass {
     const report = (done: number): void =>
       this.options.onProgress?.({ folder: key.name, stage: stage.name, done, total: uids.length });
 
+    if (uids.length > 0) report(0);
     for (let start = 0; start < uids.length; start += batch.messages) {
       const window = uids.slice(start, start + batch.messages);
       let waiting: Summary[] | undefined;

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as consumers from 'node:stream/consumers';
 import { test } from 'node:test';
 import { coverage, day, indexing, pdfFile, until } from '../../scenarios/indexing/support.js';
 import { configFlag, ME } from '../../scenarios/understanding/support.js';
@@ -53,6 +54,45 @@ test('a build begins with the newest mail, and after a kill goes on where it was
     server.commands.filter(({ name }) => /EXAMINE|FETCH/.test(name)),
     [],
   );
+});
+
+test(
+  'a build that is interrupted says that it can go on',
+  { skip: process.platform === 'win32' },
+  async (t) => {
+    const { server, user, product } = await onFake(t);
+    user.append('INBOX', mail());
+    const stuck = server.fault({ match: fetchesText, wait: never });
+    const { child, exited } = start(t, product.command('build'));
+    await stuck.triggered;
+    child.kill('SIGINT');
+    assert.equal(await consumers.text(child.stderr), 'default: stopped. The next build goes on from here.\n');
+    assert.deepEqual(await exited, [1, null]);
+  },
+);
+
+test('a build lends its connection between batches, and takes it back for the next', async (t) => {
+  const { server, user, product } = await onFake(t);
+  fill(user);
+  let release;
+  const firstBatch = server.fault({
+    match: fetchesText,
+    wait: new Promise((resolve) => (release = resolve)),
+  });
+  const mcp = await product.serve();
+  await firstBatch.triggered;
+  const busy = server.fault({ match: /^EXAMINE "?Sent/, wait: never });
+  void mcp.call('list_messages', { folder: 'Sent' }).catch(() => undefined);
+  await busy.triggered;
+
+  // Both connections are taken, and the next batch never ends. So this call is answered between the two or never.
+  const nextBatch = server.fault({ match: fetchesOldest, wait: never });
+  const listed = mcp.ok('list_messages', { folder: 'Archive' });
+  await mcp.client.ping();
+  release();
+  assert.match(await listed, /"Archive"/);
+  await nextBatch.triggered;
+  assert.equal(server.connections.total, 2);
 });
 
 test('a second builder waits for the first, so that one connection fetches each message once', async (t) => {
