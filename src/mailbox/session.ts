@@ -31,8 +31,12 @@ export class Session {
   constructor(protected readonly link: Link) {}
 
   /** False once the connection has ended, as it does when a command runs out of time. */
-  get isOpen(): boolean {
+  get isConnected(): boolean {
     return this.link.client.isOpen;
+  }
+
+  get openFolder(): string | undefined {
+    return this.link.client.selected?.name;
   }
 
   directory(): Promise<FolderDirectory> {

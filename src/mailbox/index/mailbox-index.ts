@@ -1,7 +1,7 @@
 import type { IndexDirectory } from '../../store/index/directory.js';
 import type { IndexReader, Lookup, Term } from '../../store/index/reader.js';
 import type { TextColumn } from '../../store/index/schema.js';
-import type { FolderView, Place } from '../folders/folder-view.js';
+import type { Place } from '../folders/folder-view.js';
 import type { TextFilters } from '../read/search/filters.js';
 import { fold, foldFlowing, linkHash } from './fold.js';
 import { MIN_TERM_CHARS } from './limits.js';
@@ -45,7 +45,7 @@ export class MailboxIndex {
   ) {}
 
   /** What the index knows of the messages that pass `filters`. They may have gone since. */
-  lookUp({ place }: FolderView, filters: TextFilters): Lookup | 'short-term' | undefined {
+  lookUp(folder: FolderId, filters: TextFilters): Lookup | 'short-term' | undefined {
     const terms = Object.entries(COLUMNS).flatMap(([key, columns]): Term[] => {
       const term = filters[key as keyof TextFilters];
       return term === undefined
@@ -53,7 +53,7 @@ export class MailboxIndex {
         : [{ columns, text: (columns.includes('body') ? fold : foldFlowing)(term) }];
     });
     if (terms.some(({ text }) => Array.from(text).length < MIN_TERM_CHARS)) return 'short-term';
-    return this.#read(place, (reader) => reader.lookUp(terms));
+    return this.#read(folder, (reader) => reader.lookUp(terms));
   }
 
   /** `endsBefore` tells whether the folder has had no message with that UID or a higher one. */

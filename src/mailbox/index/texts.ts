@@ -36,9 +36,13 @@ export function isWithheld(error: unknown): boolean {
 export async function fetchText(loader: SectionLoader, summary: Summary): Promise<Fetched | undefined> {
   const { uid, envelope, arrived } = summary;
   if (!envelope || !arrived) return undefined;
+  // A server matches a field as it stands, with its quotation marks, comments and names of groups.
+  const spellings = (field: 'from' | 'to' | 'cc'): string[] => [
+    ...new Set([written(envelope[field]), ...(summary.headers?.all(field) ?? [])]),
+  ];
   const headers = {
-    sender: [written(envelope.from)],
-    recipients: [written(envelope.to), written(envelope.cc)],
+    sender: spellings('from'),
+    recipients: [...spellings('to'), ...spellings('cc')],
     subject: [envelope.subject],
     list_id: summary.headers?.all('list-id') ?? [],
     message_id: [envelope.messageId ?? ''],

@@ -19,6 +19,8 @@ export interface Hit {
 
 export interface Lookup {
   readonly covered: UidSet;
+  /** No message with a lower UID is missing. */
+  readonly completeBelow: number;
   /** Newest first. */
   readonly hits: readonly Hit[];
   /** Messages that have more text than the index holds. */
@@ -63,6 +65,7 @@ export class IndexReader extends IndexFile {
       }));
       return {
         covered: this.covered(),
+        completeBelow: this.completeBelow(),
         hits: hits.sort((a, b) => b.arrived - a.arrived || b.uid - a.uid),
         cut: this.list('SELECT json_group_array(uid) FROM messages WHERE cut'),
         unreadDocuments: this.list('SELECT json_group_array(uid) FROM messages WHERE documents > 0'),

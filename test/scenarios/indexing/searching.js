@@ -47,6 +47,48 @@ export function searchingScenarios(setUp) {
     assert.deepEqual(textSearches(proxy.commands), []);
   });
 
+  test('of all folders, only those with a hit or with new mail are opened', async (t) => {
+    const { box, proxy, product } = await setUp(t);
+    for (const name of ['Coast', 'Marsh', 'Moor', 'Woods']) {
+      await box.createFolder(name);
+      await box.append(name, mail({ text: name === 'Marsh' ? 'A heron.' : 'No bird.' }));
+    }
+    await product.build();
+    const [mcp, plain] = [await product.reader(), await product.plain()];
+    const input = { body_text: 'heron', folder: '*' };
+    const opened = async () => {
+      const [expected] = (await plain.ok('search_messages', input)).split('\n');
+      proxy.reset();
+      assert.equal((await mcp.ok('search_messages', input)).split('\n')[0], expected);
+      return [...new Set(proxy.commands.flatMap((line) => /EXAMINE "?(\w+)/.exec(line)?.[1] ?? []))];
+    };
+    assert.deepEqual(await opened(), ['Marsh']);
+    await box.append('Moor', mail({ text: 'A second heron.' }));
+    assert.deepEqual(await opened(), ['Marsh', 'Moor']);
+
+    await mcp.ok('list_messages', { folder: 'Woods' });
+    await box.append('Woods', mail({ text: 'A third heron.' }));
+    assert.deepEqual(new Set(await opened()), new Set(['Marsh', 'Moor', 'Woods']));
+  });
+
+  test('an address field is matched as it stands, and as it is shown', async (t) => {
+    const { box, product } = await setUp(t);
+    const uid = await box.append(
+      'INBOX',
+      'From: ann@example.org (Ann Ames)\nTo: undisclosed-recipients:;\nCc: "Doe, Jo" <jo@example.org>\n\nHello.',
+    );
+    await product.build();
+    const mcp = await product.reader();
+    for (const input of [
+      { from: 'ann ames' },
+      { to: 'undisclosed' },
+      { to: '"Doe, Jo"' },
+      { to: 'Jo <jo@' },
+    ]) {
+      assert.deepEqual(uids(await mcp.ok('search_messages', input)), [uid], JSON.stringify(input));
+    }
+  });
+
   test('documents, HTML, text files and forwarded mail are searched, and the answer says where', async (t) => {
     const { box, product } = await setUp(t);
     const forwarded = mail({

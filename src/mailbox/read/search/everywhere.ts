@@ -6,7 +6,7 @@ import type { Session } from '../../session.js';
 import { identityOf, newestFirst, type Summary } from '../summary.js';
 import { readsBodies, type Filters } from './filters.js';
 import { isLowerBound, type Found, type SearchRequest } from './folder.js';
-import { searchWithIndex } from './indexed.js';
+import { gainsByIndex, ruleOut, searchWithIndex } from './indexed.js';
 import { concernsOneFolder } from './server.js';
 
 /** Each folder must give this many rows for the merge, so paging across folders ends here. */
@@ -83,6 +83,10 @@ async function searchMailbox(
   let pending: MailFolder[] | undefined;
 
   const searchNext = async (session: Session, folder: MailFolder): Promise<void> => {
+    // Only an open folder shows whether All Mail is Gmail's.
+    const nothing = index && folder.role !== 'all' && ruleOut(folder, request.filters, index);
+    if (nothing) return void harvest.found.push(nothing);
+
     // The time allowed for searching bodies is for the whole mailbox, not for each of its folders.
     const bodyTimeout = deadline - Date.now();
     if (!index && readsBodies(request.filters) && bodyTimeout <= 0) {
@@ -102,11 +106,11 @@ async function searchMailbox(
 
   const searchPending = async (session: Session): Promise<void> => {
     // Kept outside the job, so that after a lost connection it goes on where it was.
-    pending ??= await foldersToSearch(session, wanted);
+    pending ??= await foldersToSearch(session, wanted, index !== undefined && gainsByIndex(request.filters));
     for (let folder = pending[0]; folder; folder = pending[0]) {
       await searchNext(session, folder);
       pending.shift();
-      if (!session.isOpen) return;
+      if (!session.isConnected) return;
     }
   };
 
@@ -122,13 +126,18 @@ async function searchMailbox(
 }
 
 /** INBOX first, in case time runs out, and All Mail last, so that a hit is shown under its own label. */
-async function foldersToSearch(session: Session, wanted: string): Promise<MailFolder[]> {
+async function foldersToSearch(session: Session, wanted: string, withStatus: boolean): Promise<MailFolder[]> {
   if (wanted !== EVERY) return [await session.resolve(wanted)];
   const rank = ({ role }: MailFolder): number => (role === 'inbox' ? 0 : role === 'all' ? 3 : role ? 1 : 2);
-  const { visible } = await session.directory();
-  return visible
-    .filter((folder) => folder.role === 'all' || !isAggregate(folder))
-    .toSorted((a, b) => rank(a) - rank(b));
+  const { openFolder } = session;
+  const { visible } = await (withStatus ? session.directoryWithStatus() : session.directory());
+  return (
+    visible
+      // A server may count the open folder as it last saw it (RFC 9051 §6.3.11).
+      .map((folder) => (folder.name === openFolder ? { ...folder, status: undefined } : folder))
+      .filter((folder) => folder.role === 'all' || !isAggregate(folder))
+      .toSorted((a, b) => rank(a) - rank(b))
+  );
 }
 
 function withoutCopies({ found, labels }: Harvest): {

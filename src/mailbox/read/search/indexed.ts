@@ -3,6 +3,7 @@ import { UidSet } from '../../../protocol/imap/index.js';
 import type { Hit, Lookup } from '../../../store/index/reader.js';
 import { isProblem } from '../../errors.js';
 import type { FolderView } from '../../folders/folder-view.js';
+import type { MailFolder } from '../../folders/roles.js';
 import type { MailboxIndex } from '../../index/mailbox-index.js';
 import type { Session } from '../../session.js';
 import { fetchSummaries, type Summary } from '../summary.js';
@@ -35,12 +36,28 @@ export async function searchWithIndex(
   return index ? (await begin(folder, request, index))() : searchFolder(folder, request);
 }
 
+/** A server is quick at flags and dates. */
+export function gainsByIndex(filters: Filters): boolean {
+  return textKinds(filters).length > 0 || filters.hasAttachment !== undefined;
+}
+
+/** The empty result, if a folder's status from this call shows that the index has all of it, and that has no hit. */
+export function ruleOut(folder: MailFolder, filters: Filters, index: MailboxIndex): Found | undefined {
+  const place = { name: folder.name, role: folder.role, uidValidity: folder.status?.uidValidity };
+  const lookup = index.lookUp(place, filters);
+  if (typeof lookup !== 'object' || !lookup.completeBelow || lookup.completeBelow !== folder.status?.uidNext)
+    return undefined;
+  if (lookup.hits.some((hit) => passesRest(hit, filters))) return undefined;
+  const nothing = { place, messages: [], total: 0, gaps: [] };
+  if (!readsBodies(filters)) return nothing;
+  const documents = { hits: [], unsearched: lookup.unreadDocuments.length };
+  return lookup.cut.length > 0 ? undefined : { ...nothing, documents };
+}
+
 async function begin(folder: FolderView, request: SearchRequest, index: MailboxIndex): Promise<Finish> {
   const { filters } = request;
-  if (textKinds(filters).length === 0 && filters.hasAttachment === undefined) {
-    return () => searchFolder(folder, request);
-  }
-  const lookup = index.lookUp(folder, filters);
+  if (!gainsByIndex(filters)) return () => searchFolder(folder, request);
+  const lookup = index.lookUp(folder.place, filters);
   if (typeof lookup === 'object') {
     return beginCovered(folder, request, lookup, () => index.onBehind?.(folder.place.name));
   }
