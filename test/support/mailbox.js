@@ -35,6 +35,7 @@ export async function createMailbox(
     user,
     password,
     address: user.includes('@') ? user : `${user}@example.org`,
+    capabilities: imap.capabilities,
     append: online(append),
     appendMany: online(appendMany),
     createFolder: online(createFolder),
@@ -99,10 +100,10 @@ async function renameFolder(imap, name, newName) {
   await imap.command(`RENAME ${wire(name)} ${wire(newName)}`);
 }
 
-/** Destroys one message. Needs UIDPLUS. */
+/** Destroys one message and, without UIDPLUS, any others that are flagged as deleted. */
 async function expunge(imap, folder, uid) {
   await setFlags(imap, folder, uid, ['\\Deleted']);
-  await imap.command(`UID EXPUNGE ${uid}`);
+  await imap.command(imap.capabilities.has('UIDPLUS') ? `UID EXPUNGE ${uid}` : 'EXPUNGE');
 }
 
 async function folders(imap) {

@@ -82,8 +82,10 @@ export function freshness(setUp) {
     assert.deepEqual(subjects(await mcp.ok('list_messages', { folder: 'work' })), ['sums']);
     await box.createFolder('Work');
     await box.appendMany('Work', [letter('report', 1)]);
-    await mcp.ok('move_message', { folder: 'work', uid: 1, to_folder: 'INBOX' });
-    assert.deepEqual(subjects(await mcp.ok('list_messages')), ['report']);
+    if (box.capabilities.has('MOVE') || box.capabilities.has('UIDPLUS')) {
+      await mcp.ok('move_message', { folder: 'work', uid: 1, to_folder: 'INBOX' });
+      assert.deepEqual(subjects(await mcp.ok('list_messages')), ['report']);
+    }
 
     await box.deleteFolder('Work');
     assert.deepEqual(subjects(await mcp.ok('list_messages', { folder: 'work' })), ['sums']);
