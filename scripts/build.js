@@ -1,4 +1,4 @@
-// Compiles src/ into dist/. On a fresh clone it installs the dependencies first.
+// Compiles src/ into dist/, and links the command. On a fresh clone it installs the dependencies first.
 import { execSync } from 'node:child_process';
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -13,6 +13,8 @@ try {
     run('npm ci --include=dev --ignore-scripts --global=false --no-audit --no-fund');
   rmSync('dist', { recursive: true, force: true });
   run('node node_modules/typescript/bin/tsc');
+  // Coverage is counted on the modules as they were compiled.
+  if (!process.env.NODE_V8_COVERAGE) run('node scripts/link.js');
 } catch {
   process.exit(1);
 }

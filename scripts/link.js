@@ -1,0 +1,56 @@
+// Links the compiled command into a few files. Node spends longer finding and opening five hundred modules than
+// running them, and every client waits for that. The modules stay in dist/, for the exports and child processes.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, posix, relative, sep } from 'node:path';
+import { build } from 'esbuild';
+
+const SDK = '@modelcontextprotocol/sdk';
+/** What every start loads. Other packages are used as installed, and can be updated without a new build. */
+const LINKED = new Set([SDK, 'zod']);
+/** So are the parts of the SDK that face the network. */
+const SDK_HTTP = [`${SDK}/server/auth/*`, `${SDK}/server/streamableHttp.js`];
+
+/** A module finds its neighbours by its own URL. Every linked file lies one directory below dist/. */
+const keepModuleUrls = {
+  name: 'keep-module-urls',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\.js$/ }, ({ path }) => {
+      const steps = relative('dist', path).split(sep);
+      if (steps[0] === '..') return undefined;
+      const url = `new URL(${JSON.stringify(posix.join('..', ...steps))}, import.meta.url).href`;
+      return { contents: readFileSync(path, 'utf8').replaceAll('import.meta.url', url) };
+    }),
+};
+
+const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const installed = Object.keys({ ...dependencies, ...optionalDependencies }).filter(
+  (name) => !LINKED.has(name),
+);
+
+const { metafile } = await build({
+  entryPoints: { 'cli/main': 'dist/cli/main.js' },
+  outdir: 'dist',
+  chunkNames: 'linked/[name]-[hash]',
+  allowOverwrite: true,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  // Errors are logged by the names of their classes.
+  keepNames: true,
+  external: [...installed, ...SDK_HTTP],
+  plugins: [keepModuleUrls],
+  metafile: true,
+});
+
+const packages = Object.keys(metafile.inputs).flatMap(
+  (file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
+);
+writeFileSync('dist/linked/LICENSES.txt', [...new Set(packages)].map(licenceOf).join('\n\n'));
+
+function licenceOf(directory) {
+  const { name, version } = JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
+  const file = readdirSync(directory).find((entry) => /^licen[cs]e/i.test(entry));
+  if (!file) throw new Error(`${name} has no licence file to ship with its code.`);
+  return `${name} ${version}\n\n${readFileSync(join(directory, file), 'utf8')}`;
+}
