@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statfsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import Libsql from 'libsql';
 import { digestOf } from '../digest.js';
 import { StoreError } from '../errors.js';
@@ -47,17 +47,13 @@ export class IndexDirectory {
   read<T>(folder: FolderKey, work: (reader: IndexReader) => T): T | undefined {
     const path = this.fileOf(folder);
     return guarded(path, () => {
-      const known = this.#readers.get(path);
-      // A reader is kept only while it works, and while no process has removed or replaced its file.
-      this.#readers.delete(path);
-      const inode = statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
-      if (inode === undefined) return undefined;
-      const reader = known?.inode === inode ? known.reader : new IndexReader(path);
-      const result = reader.hasSchema() ? work(reader) : undefined;
-      const [oldest = ''] = this.#readers.keys();
-      if (this.#readers.size >= OPEN_FILES) this.#readers.delete(oldest);
-      this.#readers.set(path, { inode, reader });
-      return result;
+      const reader = this.#readerOf(path);
+      try {
+        return reader?.hasSchema() ? work(reader) : undefined;
+      } catch (error) {
+        this.#close(path);
+        throw error;
+      }
     });
   }
 
@@ -112,12 +108,33 @@ export class IndexDirectory {
     });
   }
 
+  /** A reader is kept until some process removes or replaces its file, or it is the longest unused of too many. */
+  #readerOf(path: string): IndexReader | undefined {
+    const inode = statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
+    if (this.#readers.get(path)?.inode !== inode) this.#close(path);
+    if (inode === undefined) return undefined;
+    const reader = this.#readers.get(path)?.reader ?? new IndexReader(path);
+    this.#readers.delete(path);
+    this.#readers.set(path, { inode, reader });
+    const [oldest = ''] = this.#readers.keys();
+    if (this.#readers.size > OPEN_FILES) this.#close(oldest);
+    return reader;
+  }
+
+  #close(path: string): void {
+    const known = this.#readers.get(path);
+    this.#readers.delete(path);
+    known?.reader.close();
+  }
+
   #removeWhere(isUnwanted: (folder: string, uidValidity: number) => boolean): void {
     guarded(this.path, () => {
-      for (const name of existsSync(this.path) ? readdirSync(this.path) : []) {
+      // Another process may have removed a file that this one still has open.
+      const open = [...this.#readers.keys()].map((path) => basename(path));
+      for (const name of [...open, ...(existsSync(this.path) ? readdirSync(this.path) : [])]) {
         const { file, folder = '', uidValidity } = FILE_NAME.exec(name)?.groups ?? {};
         if (file === undefined || !isUnwanted(folder, Number(uidValidity))) continue;
-        this.#readers.delete(join(this.path, file));
+        this.#close(join(this.path, file));
         removeIndexFile(join(this.path, file));
       }
     });

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import Libsql from 'libsql';
+import type Libsql from 'libsql';
 import { parseRanges, UidSet } from '../../protocol/imap/uid-set.js';
 import type { Value } from '../database.js';
 import { StoreError } from '../errors.js';
@@ -24,18 +24,22 @@ export function guarded<T>(path: string, work: () => T): T {
   }
 }
 
-/** A connection to one folder's index, which must exist. */
+/** Opens the file without creating it. */
+export const uriOf = (path: string): string => `${pathToFileURL(path).href}?mode=rw`;
+
+/** One folder's index, which `connection` has open under the name `schema`. */
 export class IndexFile {
-  protected readonly connection: Libsql.Database;
   readonly #statements = new Map<string, Libsql.Statement>();
 
-  constructor(readonly path: string) {
-    this.connection = new Libsql(`${pathToFileURL(path).href}?mode=rw`);
-  }
+  constructor(
+    readonly path: string,
+    protected readonly connection: Libsql.Database,
+    private readonly schema: string,
+  ) {}
 
   /** False while the file is being made. One of another format is left as it is. */
   hasSchema(): boolean {
-    const format = this.value<number>('PRAGMA user_version');
+    const format = this.value<number>(`PRAGMA ${this.schema}.user_version`);
     if (format === 0 || format === FORMAT) return format === FORMAT;
     const detail = `${this.path} has format ${format}, and this version knows only ${FORMAT}. Run mail-mcp index drop`;
     throw new StoreError({ kind: 'unavailable', detail });

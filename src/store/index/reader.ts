@@ -1,5 +1,6 @@
+import Libsql from 'libsql';
 import type { UidSet } from '../../protocol/imap/uid-set.js';
-import { IndexFile } from './file.js';
+import { IndexFile, uriOf } from './file.js';
 import { DOCUMENTS, type TextColumn } from './schema.js';
 
 /** Folded text of at least three characters, to be found in one of `columns`, or in a document if `body` is one. */
@@ -46,7 +47,25 @@ const IN_TEXTS = 'uid IN (SELECT rowid FROM texts WHERE texts MATCH ?)';
 const IN_EITHER =
   'uid IN (SELECT rowid FROM texts WHERE texts MATCH ? UNION SELECT rowid FROM documents WHERE documents MATCH ?)';
 
+/** The last connection to leave a file locks it for a moment. */
+const BUSY_TIMEOUT = 250;
+
+/**
+ * libsql keeps a closed connection's own file open until its statements are collected, and with it the text of a
+ * folder that was purged. So the file is attached, and can be let go at once.
+ */
 export class IndexReader extends IndexFile {
+  constructor(path: string) {
+    super(path, new Libsql(':memory:'), 'mail');
+    this.connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT}`);
+    this.statement('ATTACH ? AS mail').run([uriOf(path)]);
+  }
+
+  close(): void {
+    this.connection.exec('DETACH mail');
+    this.connection.close();
+  }
+
   /** The messages that hold every term. All of the answer is from one moment, whoever is writing. */
   lookUp(terms: readonly Term[]): Lookup {
     return this.transaction('DEFERRED', () => {

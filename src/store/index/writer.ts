@@ -1,6 +1,7 @@
+import Libsql from 'libsql';
 import { UidSet } from '../../protocol/imap/uid-set.js';
 import { createPrivately } from '../sqlite.js';
-import { IndexFile } from './file.js';
+import { IndexFile, uriOf } from './file.js';
 import { DOCUMENTS, SCHEMA, TEXT_COLUMNS, type TextColumn } from './schema.js';
 
 // A loss of power may cost the latest batches, which are then fetched again. It cannot damage the file.
@@ -38,7 +39,7 @@ export interface DocumentEntry {
 export class IndexWriter extends IndexFile {
   constructor(path: string) {
     createPrivately(path);
-    super(path);
+    super(path, new Libsql(uriOf(path)), 'main');
     for (const pragma of PRAGMAS) this.connection.exec(`PRAGMA ${pragma}`);
     this.transaction('IMMEDIATE', () => this.hasSchema() || this.connection.exec(SCHEMA));
   }

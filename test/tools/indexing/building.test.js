@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as consumers from 'node:stream/consumers';
 import { test } from 'node:test';
@@ -25,6 +26,12 @@ function start(t, { args, env }) {
   const exited = once(child, 'exit');
   t.after(() => child.kill('SIGKILL'));
   return { child, exited };
+}
+
+async function deletedButOpen(pid) {
+  const descriptors = readdirSync(`/proc/${pid}/fd`);
+  const files = await Promise.all(descriptors.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => '')));
+  return files.filter((file) => /\.db\S* \(deleted\)$/.test(file));
 }
 
 const fetchesOldest = (command) => fetchesText(command) && command.text.includes(`:${MANY} `);
@@ -145,6 +152,7 @@ test('the server builds by itself, follows new mail, and purges a folder that be
   writeFileSync(config.slice('--config='.length), 'blocked_folders = ["Medical", "Legal"]');
   assert.deepEqual(await finds(mcp, '訴訴訴', { folder: '*' }), []);
   await until(() => !product.holdsTrace('訴'));
+  if (process.platform === 'linux') assert.deepEqual(await deletedButOpen(mcp.pid), []);
   assert.doesNotMatch(mcp.stderr(), /index-failure/);
 });
 
