@@ -39,6 +39,7 @@ test('the defaults grant nothing', async () => {
     timeout: 30_000,
     bodySearchTimeout: 10_000,
     idleTimeout: 60_000,
+    cacheSize: 32_000_000,
     lang: 'en',
     timezone: 'UTC',
     state: join(HOME, '.local/state/mail-mcp'),
