@@ -1,9 +1,9 @@
 // The two MCP servers, each a process of its own that knows of no host but loopback.
-import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { commandLine, MAIN, scratchDirectory } from '../test/support/mcp.js';
+import { memoryOf } from './memory.js';
 
 const PEER = fileURLToPath(new URL('node_modules/@codefuturist/email-mcp/dist/main.js', import.meta.url));
 const CALL_TIMEOUT = 600_000;
@@ -64,12 +64,6 @@ export const THEIRS = {
   },
   uidsIn: (text) => Array.from(text.matchAll(/^\[(\d+)\]/gm), ([, uid]) => Number(uid)),
 };
-
-/** A field of a Linux process's status, such as `VmHWM` for its peak memory, in megabytes. */
-export function memoryOf(pid, field) {
-  const kibibytes = new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/status`, 'utf8'));
-  return (Number(kibibytes?.[1] ?? 0) * 1024) / 1e6;
-}
 
 /** Starts a contender, hands it to `use`, and stops it. A call that fails throws. */
 export async function withServer(contender, stage, use, flags) {

@@ -54,6 +54,7 @@ async function setStage(count) {
   return {
     dovecot,
     box,
+    count,
     plainUids,
     rounds,
     httpSeconds,
@@ -72,6 +73,8 @@ function scaled(line, base, growth) {
   return ['roundTrips', 'hits'].includes(line.measure) ? { ...plain, most } : plain;
 }
 
+const note = (text) => console.error(`${Math.round(process.uptime())} s: ${text}`);
+
 const load = loadavg()[0].toFixed(1);
 console.log(
   `Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}, load ${load} at the start.`,
@@ -81,11 +84,11 @@ let base;
 for (const count of sizes) {
   const due = names.filter((name) => !base || !ONCE.has(name));
   if (due.length === 0) break;
-  console.error(`Generating ${count} messages`);
+  note(`Generating ${count} messages`);
   const stage = await setStage(count);
   const lines = [];
   for (const name of due) {
-    console.error(`Measuring ${name}`);
+    note(`Measuring ${name}`);
     try {
       lines.push(...(await ROWS[name](stage)));
     } catch (error) {
@@ -101,3 +104,4 @@ for (const count of sizes) {
   );
   base ??= { lines, count };
 }
+note('Done');

@@ -5,9 +5,10 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HEADER_AUTH, loginOf, MCP_HEADERS, toolCall } from '../../test/support/http.js';
 import { seeded } from '../../test/support/random.js';
-import { memoryOf, OURS } from '../contenders.js';
+import { OURS } from '../contenders.js';
 import { fillMailbox } from '../mailbox/maildir.js';
 import { SMALLEST } from '../mailbox/messages.js';
+import { memoryOf } from '../memory.js';
 import { startDelayingProxy } from '../proxy.js';
 import { median } from '../sampling.js';
 

@@ -5,8 +5,9 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { scratchDirectory } from '../../test/support/mcp.js';
-import { memoryOf, OURS } from '../contenders.js';
+import { OURS } from '../contenders.js';
 import { RARE_WORDS } from '../mailbox/messages.js';
+import { memoryOfTree } from '../memory.js';
 import { warm } from '../sampling.js';
 import { linesOf } from '../table.js';
 import { sampleThread } from './calls.js';
@@ -44,7 +45,7 @@ async function build(stage, flags) {
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   let memory = 0;
-  const watch = setInterval(() => (memory = Math.max(memory, memoryOf(child.pid, 'VmHWM'))), 50);
+  const watch = setInterval(() => (memory = Math.max(memory, memoryOfTree(child.pid))), 50);
   child.once('exit', () => clearInterval(watch));
   const [[status], errors] = await Promise.all([once(child, 'exit'), text(child.stderr)]);
   assert.equal(status, 0, errors);

@@ -7,12 +7,12 @@ import { linesOf } from '../table.js';
 
 const SCRIPT = fileURLToPath(new URL('../envelopes.js', import.meta.url));
 
-export async function library({ dovecot, proxy, box, rounds }) {
+export async function library({ dovecot, proxy, box, count, rounds }) {
   const env = { NODE_EXTRA_CA_CERTS: dovecot.caFile };
   const samples = await byTurns(rounds, ['mail-mcp', 'imapflow'], async (name) => {
     const args = [SCRIPT, name, String(proxy.port), box.user, box.password];
     return JSON.parse((await promisify(execFile)(process.execPath, args, { env })).stdout);
   });
-  assert.equal(samples[0].described, samples[1].described);
+  for (const { described } of samples) assert.equal(described, count);
   return linesOf('All envelopes and structures, against imapflow', samples, { cpu: { share: 1 / 3 } });
 }
