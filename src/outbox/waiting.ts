@@ -21,6 +21,8 @@ const NEWEST = 20;
 
 /** What the store keeps of a waiting message. Later releases must read it, and it never holds a body. */
 export interface RequestSummary {
+  /** The label that it came through. Two labels for one mailbox can differ in sender, SMTP server and owners. */
+  readonly account: string;
   readonly draft: DraftRef;
   /** Of the draft. An approval sends nothing else. */
   readonly digest: string;
@@ -80,6 +82,7 @@ export async function askOwner(
     // Some servers rewrite what they store, and the owner decides on what would really go.
     const saved = message.draft ? message : await readDraft(mailbox, draft);
     const summary = {
+      account: mailbox.account.label,
       draft: saved.draft ?? draft,
       digest: saved.digest,
       sender: saved.from.address,

@@ -83,7 +83,7 @@ describe('pages', { concurrency: true }, () => {
     };
     const { owner, id } = await startWaiting(t, server, { message });
     const review = await owner.review(id);
-    assert.match(review.text, /6 hidden or invisible characters.*says something else Other words/);
+    assert.match(review.text, /7 hidden or invisible characters.*says something else Other words/);
 
     const [file, whole] = await Promise.all(
       review.links.filter((link) => link.includes('/file')).map((link) => owner.get(link)),
@@ -108,6 +108,21 @@ describe('pages', { concurrency: true }, () => {
       );
     }
   });
+
+  const TAGS = '\u{e0034}\u{e0032}\u{e0021}';
+  for (const [place, more] of Object.entries({
+    'the text': { body: `Hello${TAGS}` },
+    'the HTML': { body: 'Hello', body_html: `<p>Hello${TAGS}</p>` },
+    'an attribute': { body: 'Hello', body_html: `<p title="${TAGS}">Hello</p>` },
+    'the subject': { subject: `Quote${TAGS}` },
+    'a name': { to: [`Eve${TAGS} <eve@example.net>`] },
+    'a file name': { attachments: [{ filename: `a${TAGS}.txt`, content: 'AA==' }] },
+  })) {
+    test(`an owner is told of invisible characters in ${place}`, async (t) => {
+      const { owner, id } = await startWaiting(t, server, { message: { ...OUTSIDE, ...more } });
+      assert.match((await owner.review(id)).text, /carries 3 hidden or invisible characters/);
+    });
+  }
 
   test('an owner can read what only the HTML source holds', async (t) => {
     const source = '<p title="one">Hello<img src="https://example.com/two"><!-- three --></p>';

@@ -3,8 +3,8 @@ import { after, describe, test } from 'node:test';
 import { startFakeImap } from '../fakes/imap/index.js';
 import { approvalScenarios } from '../scenarios/approvals.js';
 import { startHttp } from '../support/http.js';
-import { edited, OUTSIDE, startShared, startWaiting, Visitor } from '../support/owners.js';
-import { HELLO, sending } from '../support/sending.js';
+import { edited, OUTSIDE, sharedOver, startShared, startWaiting, Visitor } from '../support/owners.js';
+import { accountTable, HELLO, sending } from '../support/sending.js';
 
 const server = await startFakeImap();
 after(() => server.stop());
@@ -130,6 +130,22 @@ describe('deciding', { concurrency: true }, () => {
     assert.deepEqual(smtp.logins, []);
   });
 
+  test('of two labels for one mailbox, a request belongs to the one that it came through', async (t) => {
+    const { ann, smtp, options } = await startShared(t, server);
+    const table = accountTable('sales', { address: 'sales@example.org' });
+    const both = edited(options, (text) => `${text}\n${table}login = "${ann.user}"\n`);
+    const { agent, owner } = await sharedOver(t, both);
+    await (await agent('seller', { labels: ['sales'] })).send(OUTSIDE);
+
+    const [ownerOfBoth, other] = [await owner({ labels: ['default', 'sales'] }), await owner()];
+    const [id, ...more] = await ownerOfBoth.waiting();
+    assert.deepEqual([more, await other.waiting()], [[], []]);
+    assert.equal((await other.decide(id, 'deny')).status, 404);
+    assert.match((await ownerOfBoth.decide(id, 'approve')).text, /Sent to eve@example.net/);
+    assert.equal(smtp.messages[0].from, 'sales@example.org');
+    assert.equal((await ownerOfBoth.get('/dashboard/sent')).text.match(/Quote/g).length, 1);
+  });
+
   test('a mail server that fails does not void a request, which can still be denied', async (t) => {
     const { ann, owner, id } = await startWaiting(t, server);
     server.fault({ match: commandOf(ann, /^EXAMINE/), refuse: 'NO [UNAVAILABLE] later', times: Infinity });
@@ -156,6 +172,16 @@ describe('deciding', { concurrency: true }, () => {
       assert.equal((await owner.decide(id, 'approve')).status, secondStatus);
     });
   }
+
+  test('an owner who is asked again about a message that may have gone is told so', async (t) => {
+    const { smtp, agent, owner, id } = await startWaiting(t, server, { args: ['--dedup-window=0'] });
+    assert.doesNotMatch((await owner.review(id)).text, /already in the log/);
+    void smtp.fault({ at: 'MESSAGE', action: 'cut' });
+    await owner.decide(id, 'approve');
+    await agent.send(OUTSIDE);
+    const [again] = await owner.waiting();
+    assert.match((await owner.review(again)).text, /this same message is already in the log \(.*unknown/);
+  });
 
   test('two messages to one person can both be approved, within the hourly limit', async (t) => {
     const { smtp, agent, owner } = await startWaiting(t, server, { args: ['--max-sends-per-hour=2'] });

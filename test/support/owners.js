@@ -120,15 +120,21 @@ export async function startShared(
   const account = `${accountTable('bob', bob)}${toml}`;
   const base = sendingOptions({ server, smtp, box: ann, account, args: ['--auth=keys', ...args], ...rest });
   const options = { ...base, env: { ...base.env, ...env }, limits };
-  const http = await startHttp(t, options);
+  const shared = await sharedOver(t, options);
+  t.after(() => Promise.all([ann.close(), bob.close(), given ? undefined : smtp.stop()]));
+  return { ann, bob, smtp, ...shared };
+}
 
+/** A server with these options, and the means to make its agents and owners. */
+export async function sharedOver(t, options) {
+  const http = await startHttp(t, options);
   const line = commandLine(options);
   const { settings, accounts } = await loadSettings(
     [...line.args, `--addr=127.0.0.1:${http.port}`],
     line.env,
   );
   const runtime = new Runtime(settings);
-  t.after(() => Promise.all([runtime.close(), ann.close(), bob.close(), given ? undefined : smtp.stop()]));
+  t.after(() => runtime.close());
   const store = await runtime.store();
   const grant = ({ labels = ['default'], scopes = ALL_SCOPES } = {}) => ({
     scopes,
@@ -139,9 +145,6 @@ export async function startShared(
   const key = (name, powers) => store.keys.create({ name, ...grant(powers) });
   const link = (powers) => issueLink(runtime, { via: 'command', ...grant(powers) });
   return {
-    ann,
-    bob,
-    smtp,
     http,
     options,
     store,

@@ -60,21 +60,20 @@ export class Desk extends Context {
 
   /** Oldest first. */
   async waiting(): Promise<Case[]> {
-    const cases = new Map<string, Case>();
+    const cases: Case[] = [];
     for (const account of this.#deciding) {
       for (const request of await requestsOf(await this.stateOf(account)).waiting()) {
-        // Two labels can name one mailbox.
-        if (!cases.has(request.id)) cases.set(request.id, await this.#caseOf(account, request));
+        if (request.summary.account === account.label) cases.push(await this.#caseOf(account, request));
       }
     }
-    return [...cases.values()].sort((a, b) => a.request.askedAt - b.request.askedAt);
+    return cases.sort((a, b) => a.request.askedAt - b.request.askedAt);
   }
 
   /** Undefined also for a request that is not this owner's to decide. */
   async find(id: string): Promise<Case | undefined> {
     for (const account of this.#deciding) {
       const request = await requestsOf(await this.stateOf(account)).find(id);
-      if (request) return this.#caseOf(account, request);
+      if (request?.summary.account === account.label) return this.#caseOf(account, request);
     }
     return undefined;
   }

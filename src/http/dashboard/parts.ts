@@ -16,6 +16,11 @@ export function listOf(items: readonly Content[], separator: Content = ', '): Co
   return items.length > 0 && items.map((item, index) => [index > 0 && separator, item]);
 }
 
+/** Two labels can name one mailbox, and each then lists the same things. */
+export function onceEach<T>(items: readonly T[], idOf: (item: T) => string): T[] {
+  return [...new Map(items.map((item) => [idOf(item), item])).values()];
+}
+
 /** Leaves out the facts that have no value. */
 export function facts(rows: Readonly<Record<string, Content>>): Html {
   const shown = Object.entries(rows).filter(([, value]) => value);

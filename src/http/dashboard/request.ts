@@ -1,5 +1,6 @@
 // One waiting message: all of it, read from Drafts, and the owner's decision.
 import { formatSize } from '../../mcp/render/format.js';
+import { describeEntry } from '../../mcp/render/sent-log.js';
 import { sendingWords } from '../../mcp/wording/sending.js';
 import { removeInvisible } from '../../mime/invisible.js';
 import type { Address } from '../../mime/types.js';
@@ -34,8 +35,10 @@ export async function showRequest(visit: Visit): Promise<void> {
   try {
     const message = await review(visit, found);
     const contents = await contentsOf(message);
+    const earlier = await (await desk.stateOf(found.account)).ledger.lastLike(found.request.summary);
     const approve = html`<button class="primary" name="verdict" value="approve">Approve and send</button>`;
     const body = [
+      earlier && notice(sendingWords.en.sentBefore(describeEntry(earlier, desk))),
       html`<section class="card">${headerOf(message, contents, found, visit)}</section>`,
       textsOf(contents),
       html`<p><a href="${pathTo('file', { id })}">Download the whole message</a></p>`,

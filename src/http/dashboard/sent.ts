@@ -4,12 +4,13 @@ import { sendingWords } from '../../mcp/wording/sending.js';
 import { requestsOf, type RequestSummary } from '../../outbox/waiting.js';
 import { type Content, html } from '../pages/html.js';
 import type { Desk } from './desk.js';
-import { facts, mailText, nothing, recipientFacts, subjectOf } from './parts.js';
+import { facts, mailText, nothing, onceEach, recipientFacts, subjectOf } from './parts.js';
 import type { Visit } from './visit.js';
 
 const SHOWN = 100;
 
 interface Line extends Pick<RequestSummary, 'sender' | 'recipients' | 'subject'> {
+  readonly id: string;
   readonly at: number;
   readonly outcome: string;
   readonly isSent: boolean;
@@ -20,7 +21,7 @@ export async function showSent(visit: Visit): Promise<void> {
   visit.require('sent');
   const { desk } = visit;
   const all = await Promise.all(desk.caller.accounts.map((account) => linesOf(account, desk)));
-  const newest = all.flat().sort((a, b) => b.at - a.at);
+  const newest = onceEach(all.flat(), ({ id }) => id).sort((a, b) => b.at - a.at);
   const cards = newest.slice(0, SHOWN).map(
     ({ at, outcome, isSent, sender, recipients, subject, more }) =>
       html`<section class="card">
@@ -56,6 +57,7 @@ async function linesOf(account: Account, desk: Desk): Promise<Line[]> {
     };
     return {
       ...entry,
+      id: entry.messageId,
       at: startedAt,
       outcome: sendingWords.en.outcome[outcome],
       isSent: outcome === 'sent',
@@ -66,6 +68,7 @@ async function linesOf(account: Account, desk: Desk): Promise<Line[]> {
     .filter((request) => request.state !== 'waiting' && request.messageId === undefined)
     .map((request) => ({
       ...request.summary,
+      id: request.id,
       at: request.askedAt,
       outcome: approvalWords.en.state[request.state],
       isSent: false,
