@@ -4,7 +4,7 @@ import { UidSet } from '../../protocol/imap/index.js';
 import { StoreError } from '../../store/errors.js';
 import type { FolderKey, IndexDirectory } from '../../store/index/directory.js';
 import type { FolderState } from '../../store/index/reader.js';
-import { MailboxError } from '../errors.js';
+import { isProblem, MailboxError } from '../errors.js';
 import type { FolderView } from '../folders/folder-view.js';
 import { isAggregate, type MailFolder } from '../folders/roles.js';
 import type { Mailbox } from '../mailbox.js';
@@ -98,6 +98,8 @@ class Pass {
     try {
       await work().finally(() => this.writer.written());
     } catch (error) {
+      // It was blocked during this pass, and its file goes when the folders are next listed.
+      if (isProblem(error, 'folder-blocked')) return;
       const isAboutFolder =
         error instanceof MailboxError && /^(folder|role|uidvalidity)-/.test(error.problem.kind);
       if (!(isAboutFolder || concernsOneFolder(error) || error instanceof StoreError)) throw error;

@@ -55,8 +55,18 @@ export function indexing(t, { server, box, args = [], state = scratchDirectory()
     /** The same mailbox with no index. */
     plain: () => startMcp(t, { server, box, args }),
     /** The index holds runs of three characters, each written without the start that it shares with the last. */
-    holdsTrace: (character) => files().some((file) => readFileSync(file).includes(character)),
+    holdsTrace: (character) => files().some((file) => bytesOf(file).includes(character)),
   };
+}
+
+/** Empty for a file that a running server has just removed. */
+function bytesOf(file) {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    if (error.code === 'ENOENT') return Buffer.alloc(0);
+    throw error;
+  }
 }
 
 /** The table that `index build` and `index status` print, by folder. */

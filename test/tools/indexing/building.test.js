@@ -156,6 +156,18 @@ test('the server builds by itself, follows new mail, and purges a folder that be
   assert.doesNotMatch(mcp.stderr(), /index-failure/);
 });
 
+test('a folder that is blocked in the middle of its build is left and purged, which is no failure', async (t) => {
+  const config = configFlag('');
+  const { server, user, product } = await onFake(t, { args: [config] });
+  user.createFolder('Legal');
+  for (let count = 0; count < MANY; count++) user.append('Legal', mail({ text: '訴訴訴' }));
+  const block = () => writeFileSync(config.slice('--config='.length), 'blocked_folders = ["Legal"]');
+  server.fault({ match: fetchesText, wait: async () => block() });
+  assert.equal((await product.build()).Legal, undefined);
+  assert.ok(!server.commands.some(({ text }) => text.startsWith('UID FETCH 1:')), 'the oldest were fetched');
+  assert.ok(!product.holdsTrace('訴'));
+});
+
 test('a folder that one of two accounts on a mailbox blocks is not indexed', async (t) => {
   const { server, user } = await onFake(t);
   const account = (label, more) =>
