@@ -92,6 +92,8 @@ export async function withServer(contender, stage, use, flags) {
         text,
       };
     };
+    // The proxy cannot tell a call's traffic from that of the pass which the index makes at the start.
+    if (flags?.includes('--index')) await stage.proxy.quiet();
     return await use({ start, call, peakMemory: () => memoryOf(transport.pid, 'VmHWM') });
   } finally {
     await client.close();

@@ -1,12 +1,15 @@
 // A distant server, made of a near one. It passes TLS through, so handshakes cost what they would.
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export const ROUND_TRIP = 40;
+const QUIET = 2_000;
 
 /**
  * Stands before `port` on loopback. `counts.roundTrips` grows whenever a client speaks after hearing from the server,
- * and `counts.bytes` by what the server sends, with TLS framing. Bandwidth is not limited.
+ * and `counts.bytes` by what the server sends, with TLS framing. Bandwidth is not limited. `quiet()` waits
+ * until the server has sent nothing for a while.
  */
 export async function startDelayingProxy(port) {
   const counts = { roundTrips: 0, bytes: 0, open: 0, peak: 0 };
@@ -27,7 +30,10 @@ export async function startDelayingProxy(port) {
     });
   });
   await once(listener.listen(0, '127.0.0.1').unref(), 'listening');
-  return { port: listener.address().port, counts };
+  const quiet = async () => {
+    for (let before; before !== counts.bytes; await sleep(QUIET)) before = counts.bytes;
+  };
+  return { port: listener.address().port, counts, quiet };
 }
 
 function relay(from, to, notBefore, onDelivery) {
