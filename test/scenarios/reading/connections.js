@@ -37,20 +37,25 @@ export function connections(setUp) {
     const { mcp, wire, uids } = await setUp(t, [mail()], { args: ['--cache-size=0'] });
     await mcp.ok('list_messages');
     const calls = [
-      [/NOOP|EXAMINE/, 'list_messages', {}, /Hello/],
-      [/EXAMINE/, 'search_messages', { subject: 'Hello' }, /1 match/],
-      [/UID (SORT|SEARCH)/, 'search_messages', { subject: 'Hello' }, /1 match/],
-      [/ENVELOPE/, 'list_messages', {}, /Hello/],
-      [/PEEK\[1\]/, 'get_message', { uid: uids[0] }, /Hello there\./],
-      [/ LIST /, 'list_folders', {}, /INBOX \| inbox \| 1 \| 1/],
+      { match: /NOOP|EXAMINE/, tool: 'list_messages', input: {}, expected: /Hello/ },
+      { match: /EXAMINE/, tool: 'search_messages', input: { subject: 'Hello' }, expected: /1 match/ },
+      {
+        match: /UID (SORT|SEARCH)/,
+        tool: 'search_messages',
+        input: { subject: 'Hello' },
+        expected: /1 match/,
+      },
+      { match: /ENVELOPE/, tool: 'list_messages', input: {}, expected: /Hello/ },
+      { match: /PEEK\[1\]/, tool: 'get_message', input: { uid: uids[0] }, expected: /Hello there\./ },
+      { match: / LIST /, tool: 'list_folders', input: {}, expected: /INBOX \| inbox \| 1 \| 1/ },
     ];
-    for (const [match, tool, input, expected] of calls) {
+    for (const { match, tool, input, expected } of calls) {
       for (const when of ['before', 'during', 'after']) {
         wire.reset();
         let wasCut = false;
         void wire.cut({ match, when }).then(() => (wasCut = true));
         assert.match(await mcp.ok(tool, input), expected);
-        assert.ok(wasCut, `${tool} was not cut ${when} ${String(match)}:\n${wire.commands.join('\n')}`);
+        assert.ok(wasCut, `${tool} was not cut ${when} ${match.source}:\n${wire.commands.join('\n')}`);
       }
     }
   });
