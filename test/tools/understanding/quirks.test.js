@@ -156,6 +156,8 @@ test('after BYE in mid-command a read is repeated, unless the folder was renumbe
   const uidvalidity = user.resetUidValidity('INBOX');
   server.fault(bye);
   assert.match(await mcp.ok('get_thread', { uid: 1, uidvalidity }), /Text One[^]*Text Three/);
+  // Under this number no text is cached, so it is fetched again.
+  const uncached = user.resetUidValidity('INBOX');
   server.fault({ ...bye, wait: () => user.resetUidValidity('INBOX') });
-  assert.match(await mcp.fails('get_thread', { uid: 1, uidvalidity }), /renumbered/);
+  assert.match(await mcp.fails('get_thread', { uid: 1, uidvalidity: uncached }), /renumbered/);
 });
