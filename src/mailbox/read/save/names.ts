@@ -28,10 +28,15 @@ export function safeName({ id, filename = '', type }: Pick<Part, 'id' | 'filenam
     .replace(/^[-.~ ]+/, '');
   const extension = extname(plain).length <= MAX_EXTENSION_LENGTH ? extname(plain) : '';
   const stem = plain.slice(0, plain.length - extension.length);
-  const { read } = new TextEncoder().encodeInto(stem, new Uint8Array(MAX_STEM_BYTES));
-  const short = `${stem.slice(0, read)}${extension}`.replace(/[. ]+$/, '');
+  const short = `${startOf(stem, MAX_STEM_BYTES)}${extension}`.replace(/[. ]+$/, '');
   if (!short) return `part-${id}${EXTENSIONS.get(type) ?? '.bin'}`;
   return WINDOWS_DEVICE.test(short) ? `_${short}` : short;
+}
+
+/** The whole characters that fit in `bytes` of UTF-8. `encodeInto` would do, but on Node 26 it can stop one short. */
+function startOf(text: string, bytes: number): string {
+  const room = Buffer.alloc(bytes);
+  return room.toString('utf8', 0, room.write(text));
 }
 
 /** `a.pdf`, `a (2).pdf` and so on. */
