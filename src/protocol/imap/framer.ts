@@ -12,6 +12,7 @@ export interface Frame {
 }
 
 const LINE_FEED = 0x0a;
+const CARRIAGE_RETURN = 0x0d;
 /** Status and continuation lines end in free text, where `{5}` announces nothing. */
 const DATA_RESPONSE = /^\0*\* +(?! |(?:OK|NO|BAD|BYE|PREAUTH)\b)/i;
 const FETCH_RESPONSE = /^\0*\* +\d+ +FETCH\b/i;
@@ -48,13 +49,17 @@ export class Framer {
     const end = lineFeed < 0 ? chunk.length : lineFeed;
     if (this.#line.length + end - start > MAX_LINE) throw new LimitError('A response line', MAX_LINE);
     this.#reserve(end - start + (lineFeed < 0 ? 0 : 1));
-    this.#line += chunk.toString('latin1', start, end);
-    if (lineFeed < 0) return end;
+    if (lineFeed < 0) this.#line += chunk.toString('latin1', start, end);
+    else this.#endLine(this.#takeLine(chunk, start, end));
+    return lineFeed < 0 ? end : end + 1;
+  }
 
-    const line = this.#line.endsWith('\r') ? this.#line.slice(0, -1) : this.#line;
+  /** The CR is left behind in the chunk where it can be, since a slice of a string is slower to read. */
+  #takeLine(chunk: Buffer, start: number, end: number): string {
+    const held = this.#line;
     this.#line = '';
-    this.#endLine(line);
-    return end + 1;
+    if (start === end) return held.endsWith('\r') ? held.slice(0, -1) : held;
+    return held + chunk.toString('latin1', start, chunk[end - 1] === CARRIAGE_RETURN ? end - 1 : end);
   }
 
   #endLine(line: string): void {
