@@ -38,6 +38,9 @@ const { metafile } = await build({
   platform: 'node',
   // Errors are logged by the names of their classes.
   keepNames: true,
+  minifyWhitespace: true,
+  // Node prints the whole line on which a process crashes.
+  lineLimit: 120,
   external: [...installed, ...SDK_HTTP],
   plugins: [keepModuleUrls],
   metafile: true,

@@ -1,5 +1,5 @@
 // Arguments are forgiving in type and strict in name: ignoring a misspelt filter would widen a search.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ToolError, type Audience } from './context.js';
 import { cleanLine } from './render/untrusted.js';
 import { argumentWords } from './wording/arguments.js';

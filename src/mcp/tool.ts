@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { line, parseArguments, toJsonSchema, type JsonSchema } from './arguments.js';
 import type { Audience, Context } from './context.js';
 import type { Requirement } from './gating.js';

@@ -1,6 +1,6 @@
 // RFC 8628: the person types a short code on any device, while we ask whether they have.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SecretError } from '../errors.js';
 import { type Application, IssuerRefusal, post, requestTokens, type Tokens } from './endpoint.js';
 

@@ -1,5 +1,5 @@
 // Talking to an issuer's token endpoint (RFC 6749 §4.1.3, §5 and §6).
-import { z } from 'zod';
+import * as z from 'zod';
 import { SecretError } from '../errors.js';
 import { request, WebError, type WebOptions } from '../web.js';
 import type { OAuthClient } from './issuers.js';

@@ -2,7 +2,7 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { lock } from 'proper-lockfile';
-import { z } from 'zod';
+import * as z from 'zod';
 import { codeOf, SecretError } from '../errors.js';
 import { entryName, type Keychain, type Owner } from '../keychain.js';
 import { replaceFile } from '../replace-file.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GITHUB } from '../../accounts/config/sign-in-table.js';
 import { accessToken, ask, type Attempt, type Issuer, type Registration, type Visitor } from './issuer.js';
 

@@ -1,6 +1,6 @@
 // What GitHub and OpenID Connect have in common: the site that says who a person is.
 import type { OutgoingHttpHeaders } from 'node:http';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../accounts/oauth/endpoint.js';
 import { request, WebError, type WebOptions } from '../../accounts/web.js';
 import { PRODUCT } from '../../mailbox/product.js';

@@ -1,6 +1,6 @@
 // The code flow of OpenID Connect Core 1.0, with the endpoints found by Discovery 1.0.
 import { createLocalJWKSet, errors, type JWTPayload, jwtVerify } from 'jose';
-import { z } from 'zod';
+import * as z from 'zod';
 import { formOf } from '../../accounts/oauth/endpoint.js';
 import {
   accessToken,

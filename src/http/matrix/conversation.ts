@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { digestOf } from '../../store/digest.js';
 import type { BotMemory, Room } from '../../store/matrix.js';
 import { decide, type Verdict } from '../dashboard/decide.js';

@@ -1,5 +1,5 @@
 // The calls of the Matrix client-server API that the bot makes.
-import { z } from 'zod';
+import * as z from 'zod';
 import { request, WebError, type WebOptions } from '../../accounts/web.js';
 
 const PAGE = 50;

@@ -1,5 +1,5 @@
 // Arguments that several tools share. The server's instructions explain them once.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PartChoice } from '../../mailbox/read/content/parts.js';
 import type { MessageRef } from '../../mailbox/read/message.js';
 import type { Window } from '../../mailbox/read/page.js';

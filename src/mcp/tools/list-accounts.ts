@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Account } from '../../accounts/account.js';
 import { checkService, servicesOf } from '../../mailbox/check.js';
 import type { Audience, Context } from '../context.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parsePeriod } from '../../mailbox/read/dates.js';
 import type { Filters } from '../../mailbox/read/search/filters.js';
 import { line } from '../arguments.js';

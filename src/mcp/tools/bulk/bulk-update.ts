@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { applyPlan } from '../../../mailbox/bulk/apply.js';
 import { hourlyDemand } from '../../../mailbox/bulk/limits.js';
 import { previewChange, type BulkRequest, type Operation } from '../../../mailbox/bulk/preview.js';

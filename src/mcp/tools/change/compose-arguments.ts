@@ -1,5 +1,5 @@
 // The arguments that describe a message, whether it is to be saved or sent.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AttachmentRequest, ComposeRequest, OriginalRef } from '../../../mailbox/compose/types.js';
 import { PrepareError } from '../../../mailbox/compose/errors.js';
 import { line } from '../../arguments.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { hasMark, MARKS, type Mark } from '../../../mailbox/change/flags.js';
 import { markOne } from '../../../mailbox/change/message.js';
 import { ToolError } from '../../context.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { line } from '../../arguments.js';
 import type { Requirement } from '../../gating.js';
 

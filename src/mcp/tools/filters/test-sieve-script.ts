@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { tryScript } from '../../../mailbox/filters/trial.js';
 import { line } from '../../arguments.js';
 import { ToolError } from '../../context.js';

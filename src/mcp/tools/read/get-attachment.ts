@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_BASE64_BYTES, readAttachment, type Attachment } from '../../../mailbox/read/attachment.js';
 import type { Text } from '../../../mailbox/read/content/text.js';
 import { pageOf, type Window } from '../../../mailbox/read/page.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readMessage } from '../../../mailbox/read/message.js';
 import { lines } from '../../render/format.js';
 import { renderLetter } from '../../render/letter.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listNewest } from '../../../mailbox/read/listing.js';
 import { searchFolder } from '../../../mailbox/read/search/folder.js';
 import { renderFound } from '../../render/listing.js';

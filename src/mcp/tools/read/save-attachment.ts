@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { saveAttachments } from '../../../mailbox/read/save/save.js';
 import { ToolError } from '../../context.js';
 import { explain } from '../../failures/explain.js';

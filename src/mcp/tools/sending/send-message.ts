@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Mailbox } from '../../../mailbox/mailbox.js';
 import { contentsOf } from '../../../outbox/contents.js';
 import { Outbox, type SendOptions } from '../../../outbox/outbox.js';
