@@ -1,24 +1,17 @@
 // The [matrix] table: the bot's account, and the owners whom it serves.
 import type { Keychain } from '../keychain.js';
-import { type AccessScope, parseScopes } from '../scopes.js';
 import { LazySecret } from '../secret.js';
+import { type Access, accessIn } from './access.js';
 import { secretSource } from './secret-source.js';
 import { siteUrl } from './sign-in-table.js';
-import { splitList, type Table } from './table.js';
-
-/** One [[matrix.owner]]. */
-export interface MatrixOwner {
-  /** Labels of configured mailboxes. */
-  readonly accounts: readonly string[];
-  readonly scopes: readonly AccessScope[];
-}
+import type { Table } from './table.js';
 
 export interface MatrixSettings {
   /** Without a trailing slash. */
   readonly homeserver: string;
   readonly accessToken: LazySecret;
   /** By user id, whose letter case counts. */
-  readonly owners: ReadonlyMap<string, MatrixOwner>;
+  readonly owners: ReadonlyMap<string, Access>;
 }
 
 const USER_ID = /^@[!-9;-~]+:[\w.:[\]-]+$/;
@@ -29,12 +22,6 @@ export function matrixFromTable(
   keychain: Keychain,
 ): MatrixSettings | undefined {
   if (!table) return undefined;
-  if (table.has('access_token')) {
-    table.fail(
-      'access_token',
-      'this file holds no secrets; use access_token_env, access_token_command or the keychain',
-    );
-  }
   table.allowOnly(['homeserver', 'access_token_env', 'access_token_command', 'owner']);
   const homeserver = table.parsed('homeserver', siteUrl) ?? table.fail(undefined, 'needs a homeserver');
   const fromKeychain = (): Promise<string> => keychain.getNamed(`Matrix bot on ${new URL(homeserver).host}`);
@@ -44,17 +31,14 @@ export function matrixFromTable(
   return { homeserver, accessToken, owners };
 }
 
-function ownersIn(tables: readonly Table[]): Map<string, MatrixOwner> {
-  const owners = new Map<string, MatrixOwner>();
+function ownersIn(tables: readonly Table[]): Map<string, Access> {
+  const owners = new Map<string, Access>();
   for (const table of tables) {
     table.allowOnly(['user', 'accounts', 'scopes']);
     const user = table.line('user') ?? '';
     if (!USER_ID.test(user)) table.fail('user', 'expected a Matrix user id, such as @ann:example.org');
     if (owners.has(user)) table.fail('user', 'an earlier owner is the same user');
-    const accounts = table.list('accounts', splitList)?.map((label) => label.toLowerCase()) ?? [];
-    if (accounts.length === 0) table.fail('accounts', 'name at least one mailbox by its label');
-    const scopes = table.list('scopes', splitList) ?? ['read', 'send'];
-    owners.set(user, { accounts, scopes: table.at('scopes', () => parseScopes(scopes)) });
+    owners.set(user, accessIn(table, ['read', 'send']));
   }
   return owners;
 }

@@ -1,20 +1,17 @@
 // The [oauth] table: where people sign in to this service, and what each of them gets.
 import { ConfigurationError } from '../errors.js';
 import type { Keychain } from '../keychain.js';
-import { type AccessScope, parseScopes } from '../scopes.js';
+import { type Access, accessIn } from './access.js';
 import { issuerUrl } from './oauth-table.js';
 import { secretSource } from './secret-source.js';
 import { splitList, type Table } from './table.js';
 
 /** One [[oauth.login]]. It has a name, an id or both. */
-export interface AllowedLogin {
+export interface AllowedLogin extends Access {
   /** A GitHub login, or an email address that the issuer has verified. Lower case. */
   readonly name: string | undefined;
   /** GitHub's number for the user, or the issuer's `sub`. Where there is one, the name is only a caption. */
   readonly id: string | undefined;
-  /** Labels of configured mailboxes. */
-  readonly accounts: readonly string[];
-  readonly scopes: readonly AccessScope[];
 }
 
 export interface SignInSettings {
@@ -47,12 +44,6 @@ export function signInFromTable(
   keychain: Keychain,
 ): SignInSettings | undefined {
   if (!table) return undefined;
-  if (table.has('client_secret')) {
-    table.fail(
-      'client_secret',
-      'this file holds no secrets; use client_secret_env, client_secret_command or the keychain',
-    );
-  }
   table.allowOnly(KEYS);
   const issuer = table.parsed('issuer', siteUrl);
   if (issuer && table.has('github_url')) table.fail('github_url', 'cannot be combined with issuer');
@@ -94,15 +85,7 @@ function loginsIn(tables: readonly Table[], isGitHub: boolean): AllowedLogin[] {
       if (seen.has(value)) table.fail(key, `an earlier login has the same ${key}`);
       seen.add(value);
     }
-    const accounts = table.list('accounts', splitList)?.map((label) => label.toLowerCase()) ?? [];
-    if (accounts.length === 0) table.fail('accounts', 'name at least one mailbox by its label');
-    const scopes = table.list('scopes', splitList) ?? ['read'];
-    return {
-      name,
-      id,
-      accounts: [...new Set(accounts)],
-      scopes: table.at('scopes', () => parseScopes(scopes)),
-    };
+    return { name, id, ...accessIn(table, ['read']) };
   });
 }
 

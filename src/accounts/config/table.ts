@@ -13,6 +13,10 @@ interface Place {
 const SECRET_KEY = /^(mail_)?(pass|passwd|password|secret|token)$/;
 const OAUTH_SECRET_KEY = /^(oauth_)?(client_secret|refresh_token|access_token)$/;
 
+function secretAdvice(name: string): string {
+  return `this file holds no secrets; use ${name}_env, ${name}_command or the keychain`;
+}
+
 export async function parseToml(path: string, text: string): Promise<Table> {
   const { parse, TomlError } = await import('smol-toml');
   try {
@@ -59,11 +63,10 @@ export class Table {
   allowOnly(keys: readonly string[], topKeys: readonly string[] = []): void {
     for (const key of this.#values.keys()) {
       if (keys.includes(key)) continue;
+      if (keys.includes(`${key}_env`)) this.fail(key, secretAdvice(key));
       if (OAUTH_SECRET_KEY.test(key))
         this.fail(key, 'this file holds no secrets; mail-mcp login stores them');
-      if (SECRET_KEY.test(key)) {
-        this.fail(key, 'this file holds no secrets; use password_env, password_command or the keychain');
-      }
+      if (SECRET_KEY.test(key)) this.fail(key, secretAdvice('password'));
       this.fail(
         key,
         topKeys.includes(key) ? 'this key belongs at the top of the file, above every table' : 'unknown key',

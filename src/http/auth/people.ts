@@ -1,4 +1,5 @@
 import type { Account } from '../../accounts/account.js';
+import { checkAccess } from '../../accounts/config/access.js';
 import type { AllowedLogin, SignInSettings } from '../../accounts/config/sign-in-table.js';
 import { ConfigurationError } from '../../accounts/errors.js';
 import type { Principal } from '../../mcp/caller.js';
@@ -18,14 +19,7 @@ export function checkLogins(logins: readonly AllowedLogin[], accounts: readonly 
       '--auth=oauth needs at least one [[oauth.login]]: the list of logins is empty',
     );
   }
-  const labels = accounts.map(({ label }) => label);
-  for (const { name, id, accounts: wanted } of logins) {
-    const unknown = wanted.find((label) => !labels.includes(label));
-    if (unknown === undefined) continue;
-    throw new ConfigurationError(
-      `The [[oauth.login]] ${name ?? id} names the account "${unknown}". The configured ones are: ${labels.join(', ') || 'none'}`,
-    );
-  }
+  for (const login of logins) checkAccess(`[[oauth.login]] ${login.name ?? login.id}`, login, accounts);
 }
 
 /** The list of logins. A person is known by the issuer's subject; a name only finds them the first time. */

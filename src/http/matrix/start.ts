@@ -1,4 +1,5 @@
 import type { Account } from '../../accounts/account.js';
+import { checkAccess } from '../../accounts/config/access.js';
 import { ConfigurationError } from '../../accounts/errors.js';
 import type { Settings } from '../../accounts/settings.js';
 import { checkLinkable } from '../dashboard/paths.js';
@@ -11,14 +12,7 @@ export function checkMatrix(settings: Settings, accounts: readonly Account[]): v
   if (auth.length === 0)
     throw new ConfigurationError('[matrix] needs --auth: only keys and logins can ask an owner');
   checkLinkable(settings);
-  const labels = accounts.map(({ label }) => label);
-  for (const [user, owner] of matrix.owners) {
-    const unknown = owner.accounts.find((label) => !labels.includes(label));
-    if (unknown === undefined) continue;
-    throw new ConfigurationError(
-      `The [[matrix.owner]] ${user} names the account "${unknown}". The configured ones are: ${labels.join(', ') || 'none'}`,
-    );
-  }
+  for (const [user, owner] of matrix.owners) checkAccess(`[[matrix.owner]] ${user}`, owner, accounts);
 }
 
 export async function runBot(service: Service, stop: AbortSignal): Promise<void> {
