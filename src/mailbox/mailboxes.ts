@@ -23,23 +23,12 @@ export class Mailboxes {
 
   /** An account's mailbox, for the length of one call. A caller's `settings` may be narrower than the server's. */
   open(account: Account, signal: AbortSignal, settings: Settings = this.settings): Mailbox {
-    return new Mailbox(
-      { settings, pool: this.pool, logins: this.logins, cache: this.cache },
-      account,
-      this.traitsOf(account),
-      signal,
-    );
+    return this.#open(account, signal, settings, this.cache);
   }
 
   /** For work that passes over all of a mailbox, and would push everything else out of the cache. */
   openUncached(account: Account, signal: AbortSignal): Mailbox {
-    const { settings, pool, logins } = this;
-    return new Mailbox(
-      { settings, pool, logins, cache: new ByteCache(0) },
-      account,
-      this.traitsOf(account),
-      signal,
-    );
+    return this.#open(account, signal, this.settings, new ByteCache(0));
   }
 
   traitsOf({ profile, login }: Account): Traits {
@@ -51,5 +40,10 @@ export class Mailboxes {
 
   close(): Promise<void> {
     return this.pool.close();
+  }
+
+  #open(account: Account, signal: AbortSignal, settings: Settings, cache: ByteCache): Mailbox {
+    const { pool, logins } = this;
+    return new Mailbox({ settings, pool, logins, cache }, account, this.traitsOf(account), signal);
   }
 }

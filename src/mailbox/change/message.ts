@@ -1,5 +1,4 @@
 // Changes to one message, which either happen or throw.
-import { MailboxError } from '../errors.js';
 import type { Place } from '../folders/folder-view.js';
 import type { MailFolder } from '../folders/roles.js';
 import type { Mailbox } from '../mailbox.js';
@@ -22,7 +21,7 @@ export function markOne(
   return mailbox.change(async (session) => {
     const folder = await session.openWritable(ref.folder, ref.uidValidity);
     const marked = (await folder.mark([ref.uid], marks)).get(ref.uid);
-    if (!marked) throw missing(folder, ref.uid);
+    if (!marked) throw folder.missing(ref.uid);
     return { ...marked, place: folder.place };
   });
 }
@@ -59,7 +58,7 @@ async function openAndMove(session: ChangeSession, ref: MessageRef, destination:
   if (destination.role !== 'trash' || folder.place.name !== destination.name) {
     return moveFrom(session, folder, ref.uid, destination);
   }
-  if (!(await folder.has(ref.uid))) throw missing(folder, ref.uid);
+  if (!(await folder.has(ref.uid))) throw folder.missing(ref.uid);
   throw new ChangeError({ kind: 'already-in-trash', folder: destination.name });
 }
 
@@ -75,7 +74,7 @@ async function moveFrom(
     return { from: folder.place, to: await withUid(session, { place: to, uid: uids.get(uid) }, messageId) };
   }
   if (await folder.has(uid)) throw new ChangeError({ kind: 'move-ignored', folder: folder.place.name });
-  throw missing(folder, uid);
+  throw folder.missing(uid);
 }
 
 /** Looks for a message whose new UID the server did not tell. The change is made, so this never fails. */
@@ -92,8 +91,4 @@ export async function withUid(
   } catch {
     return stored;
   }
-}
-
-function missing({ place }: WritableFolder, uid: number): MailboxError {
-  return new MailboxError({ kind: 'message-missing', folder: place.name, uid });
 }

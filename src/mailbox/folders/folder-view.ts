@@ -83,6 +83,10 @@ export class FolderView {
     throw new MailboxError({ kind: 'uidvalidity-changed', folder: name, current: uidValidity });
   }
 
+  missing(uid: number): MailboxError {
+    return new MailboxError({ kind: 'message-missing', folder: this.place.name, uid });
+  }
+
   async search(criteria: SearchCriteria, timeout?: number): Promise<Matches> {
     const started = performance.now();
     const found = await this.link.run((client, options) => client.search(criteria, { ...options, timeout }));

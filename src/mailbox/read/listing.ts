@@ -1,4 +1,5 @@
 // A whole folder by arrival. Its order is worked out again only when a message has come or gone.
+import { HIGHEST_UID } from '../../protocol/imap/uid-set.js';
 import type { Order } from '../cache/folder-cache.js';
 import type { FolderView } from '../folders/folder-view.js';
 import { newest } from './search/arrival.js';
@@ -57,6 +58,6 @@ async function guess(
   if (!earlier || !folder.overlapsReads) return [];
   const near = earlier.uids.slice(Math.max(0, offset - DRIFT), offset + limit + DRIFT);
   const arrivals = Array.from({ length: DRIFT }, (_, index) => earlier.nextUid + index);
-  const summaries = await fetchSummaries(folder, [...near, ...arrivals.filter((uid) => uid < 2 ** 32)]);
+  const summaries = await fetchSummaries(folder, [...near, ...arrivals.filter((uid) => uid <= HIGHEST_UID)]);
   return summaries.filter(({ envelope }) => envelope);
 }

@@ -1,7 +1,5 @@
 import { isSealed, selectParts } from '../../mime/select.js';
 import type { Envelope, Part } from '../../mime/types.js';
-import { CommandError } from '../../protocol/errors.js';
-import { MailboxError } from '../errors.js';
 import type { FolderView } from '../folders/folder-view.js';
 import type { Mailbox } from '../mailbox.js';
 import { firstRanges, readBody } from './content/body.js';
@@ -47,7 +45,7 @@ export async function findMessage(
   ahead: readonly Range[] = [],
 ): Promise<Summary> {
   const [summary] = await fetchSummaries(folder, [uid], fields, ahead);
-  if (!summary) throw new MailboxError({ kind: 'message-missing', folder: folder.place.name, uid });
+  if (!summary) throw folder.missing(uid);
   return summary;
 }
 
@@ -58,7 +56,8 @@ export function readMessage(
 ): Promise<{ summary: Summary; letter: Letter }> {
   return mailbox.read((session) =>
     session.look(ref.folder, ref.uidValidity, async (folder) => {
-      const summary = await findWithText(folder, ref.uid, request.offset + request.maxChars);
+      const ahead = likelyText(folder, ref.uid, request.offset + request.maxChars);
+      const summary = await findMessage(folder, ref.uid, FIELDS, ahead);
       const content = await contentOf(new SectionLoader(folder), summary, WHOLE_MESSAGE_BYTES);
       return { summary, letter: await readLetter(content, request) };
     }),
@@ -77,17 +76,6 @@ export async function loadAhead(
   await Promise.allSettled(
     uids.flatMap((uid) => likelyText(folder, uid, chars).map((range) => loader.load(uid, range))),
   );
-}
-
-async function findWithText(folder: FolderView, uid: number, chars: number): Promise<Summary> {
-  const ahead = likelyText(folder, uid, chars);
-  try {
-    return await findMessage(folder, uid, FIELDS, ahead);
-  } catch (error) {
-    // It may be only the text that the server refuses.
-    if (!(error instanceof CommandError) || ahead.length === 0) throw error;
-    return findMessage(folder, uid);
-  }
 }
 
 /** Where a message's text lies. Until its structure is known, the guess is part 1, which every message has. */

@@ -2,6 +2,7 @@ import { envelopeOf } from '../../mime/envelope.js';
 import { parseHeaders, type Headers } from '../../mime/headers.js';
 import { isEmbedded, selectParts } from '../../mime/select.js';
 import type { Envelope, Part } from '../../mime/types.js';
+import { CommandError } from '../../protocol/errors.js';
 import type { FetchedMessage, FetchResult, Section } from '../../protocol/imap/index.js';
 import type { FolderView, Place } from '../folders/folder-view.js';
 
@@ -41,6 +42,21 @@ export async function fetchSummaries(
   uids: readonly number[],
   fields?: readonly string[],
   ahead: readonly Section[] = [],
+): Promise<Summary[]> {
+  try {
+    return await describe(folder, uids, fields, ahead);
+  } catch (error) {
+    // It may be only the text that the server refuses.
+    if (!(error instanceof CommandError) || ahead.length === 0) throw error;
+    return describe(folder, uids, fields, []);
+  }
+}
+
+async function describe(
+  folder: FolderView,
+  uids: readonly number[],
+  fields: readonly string[] | undefined,
+  ahead: readonly Section[],
 ): Promise<Summary[]> {
   const basics = { flags: true, internalDate: true };
   const sections = [{ fields: [...ENVELOPE_FIELDS, ...(fields ?? [])] }];

@@ -6,7 +6,7 @@ export type Uids = number | Iterable<number>;
 /** From `first` to `last`, both included. */
 export type UidRange = readonly [first: number, last: number];
 
-const HIGHEST_UID = 2 ** 32 - 1;
+export const HIGHEST_UID = 2 ** 32 - 1;
 
 /** An immutable set of UIDs. It is kept as ranges, so a folder's worth usually costs a few numbers. */
 export class UidSet implements Iterable<number> {

@@ -1,4 +1,3 @@
-import { CommandError } from '../../../protocol/errors.js';
 import type { FolderView } from '../../folders/folder-view.js';
 import type { Leads } from '../../index/mailbox-index.js';
 import { fetchSummaries, type Summary } from '../summary.js';
@@ -21,20 +20,13 @@ export async function fetchCandidates(
   const byParts = new Map([['', [...unlikely]]]);
   for (const uid of likely) {
     const parts = readsAhead ? (leads.get(uid) ?? '1') : '';
-    byParts
-      .set(parts, byParts.get(parts) ?? [])
-      .get(parts)
-      ?.push(uid);
+    const group = byParts.get(parts) ?? [];
+    group.push(uid);
+    byParts.set(parts, group);
   }
-  const fetch = async ([parts, uids]: [string, number[]]): Promise<Summary[]> => {
+  const fetch = ([parts, uids]: [string, number[]]): Promise<Summary[]> => {
     const ahead = parts ? parts.split(' ').map((part) => ({ part, offset: 0, length: AHEAD_BYTES })) : [];
-    try {
-      return await fetchSummaries(view, uids, THREAD_FIELDS, ahead);
-    } catch (error) {
-      // It may be only the text that the server refuses.
-      if (!(error instanceof CommandError) || !parts) throw error;
-      return fetchSummaries(view, uids, THREAD_FIELDS);
-    }
+    return fetchSummaries(view, uids, THREAD_FIELDS, ahead);
   };
   return (await Promise.all([...byParts].map(fetch))).flat().sort((a, b) => a.uid - b.uid);
 }

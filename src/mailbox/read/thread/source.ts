@@ -1,6 +1,7 @@
 // One folder's part in finding a conversation: the messages that may belong, by the index and by the server.
 import { CommandError } from '../../../protocol/errors.js';
 import { UidSet, type SearchCriteria } from '../../../protocol/imap/index.js';
+import { HIGHEST_UID } from '../../../protocol/imap/uid-set.js';
 import { utcDay } from '../../calendar.js';
 import type { FolderView, Matches } from '../../folders/folder-view.js';
 import type { MailFolder } from '../../folders/roles.js';
@@ -16,7 +17,6 @@ export const MAX_CANDIDATES = 1_000;
 /** Yahoo takes about 1,000 bytes in a command, and Dovecot 64 KB. */
 const SHORT_COMMAND = 800;
 const LONG_COMMAND = 7_000;
-const HIGHEST_UID = 2 ** 32 - 1;
 
 /** Why some of the conversation may be missing. */
 export type ThreadGap =

@@ -1,6 +1,5 @@
 import { removeRepeatedQuotes } from '../../../mime/quotes/index.js';
 import { CommandError, ProtocolError } from '../../../protocol/errors.js';
-import { MailboxError } from '../../errors.js';
 import type { FolderView } from '../../folders/folder-view.js';
 import type { MailFolder } from '../../folders/roles.js';
 import type { Coverage, MailboxIndex } from '../../index/mailbox-index.js';
@@ -60,7 +59,7 @@ async function begin(home: FolderView, uid: number, index: MailboxIndex | undefi
   const asked = leads.size < MAX_CANDIDATES ? [...new Set([uid, ...leads.keys()])] : [uid];
   const summaries = await fetchCandidates(home, asked, leads);
   const first = summaries.find((summary) => summary.uid === uid);
-  if (!first) throw new MailboxError({ kind: 'message-missing', folder: home.place.name, uid });
+  if (!first) throw home.missing(uid);
   return { home, first, asked, others: summaries.filter((summary) => summary !== first) };
 }
 
