@@ -45,3 +45,6 @@ export function configFile(text) {
   write(text);
   return { flag: `--config=${path}`, path, write };
 }
+
+/** An answer without the random markers of its fences, to be compared with another. */
+export const withoutNonces = (answer) => answer.replace(/UNTRUSTED \w+/g, 'UNTRUSTED');

@@ -1,5 +1,6 @@
 import { ConfigurationError } from '../../accounts/errors.js';
 import type { Settings } from '../../accounts/settings.js';
+import { formatEndpoint } from '../../mcp/render/format.js';
 
 export const PATHS = {
   waiting: '/dashboard',
@@ -25,7 +26,7 @@ export function pathTo(page: keyof typeof PATHS, query?: Record<string, string>)
 export function originOf({ publicUrl, addr: { host, port } }: Settings): string {
   if (publicUrl !== undefined) return publicUrl;
   const name = host === '0.0.0.0' || host === '::' ? 'localhost' : host;
-  return `http://${name.includes(':') ? `[${name}]` : name}:${port}`;
+  return `http://${formatEndpoint({ host: name, port })}`;
 }
 
 /** The pages link to one another from the root. */

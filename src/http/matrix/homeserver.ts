@@ -1,5 +1,6 @@
 // The calls of the Matrix client-server API that the bot makes.
 import * as z from 'zod';
+import { parseJson } from '../../accounts/oauth/endpoint.js';
 import { request, WebError, type WebOptions } from '../../accounts/web.js';
 
 const PAGE = 50;
@@ -156,13 +157,5 @@ export class Homeserver {
     const parsed = schema.safeParse(json);
     if (!parsed.success) throw new MatrixError('an answer that does not follow the specification');
     return parsed.data;
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

@@ -48,6 +48,6 @@ export function formatSize(bytes: number | undefined): string {
   return `${Number((bytes / 1024 / 1024).toFixed(1))} MB`;
 }
 
-export function formatEndpoint({ host, port }: Endpoint): string {
+export function formatEndpoint({ host, port }: Pick<Endpoint, 'host' | 'port'>): string {
   return `${host.includes(':') ? `[${host}]` : host}:${port}`;
 }

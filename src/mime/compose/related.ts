@@ -1,4 +1,5 @@
 // Images that an HTML body shows by their Content-ID (RFC 2392).
+import { unescapeHex } from '../bytes.js';
 
 /** Visible ASCII that fits on one line: an id cannot be folded or encoded. */
 const CONTENT_ID = /^[!-;=?-~]{1,900}$/;
@@ -11,13 +12,8 @@ interface Labelled {
 /** The images among `parts` that `html` refers to. Other files stay attachments, where a person looks for them. */
 export function imagesShownIn<T extends Labelled>(html: string | undefined, parts: readonly T[]): T[] {
   const urls = Array.from(html?.matchAll(/\bcid:([^\s"'<>)]+)/gi) ?? [], ([, id = '']) => id);
-  const ids = new Set([...urls, ...urls.map(unescaped)]);
+  const ids = new Set([...urls, ...urls.map((url) => unescapeHex(url, '%'))]);
   return parts.filter(
     ({ type, contentId = '' }) => /^image\//i.test(type) && ids.has(contentId) && CONTENT_ID.test(contentId),
   );
-}
-
-/** An id is ASCII, so each escape stands for one character. A stray `%` stays. */
-function unescaped(url: string): string {
-  return url.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
 }

@@ -49,9 +49,12 @@ export class Framer {
     const end = lineFeed < 0 ? chunk.length : lineFeed;
     if (this.#line.length + end - start > MAX_LINE) throw new LimitError('A response line', MAX_LINE);
     this.#reserve(end - start + (lineFeed < 0 ? 0 : 1));
-    if (lineFeed < 0) this.#line += chunk.toString('latin1', start, end);
-    else this.#endLine(this.#takeLine(chunk, start, end));
-    return lineFeed < 0 ? end : end + 1;
+    if (lineFeed < 0) {
+      this.#line += chunk.toString('latin1', start, end);
+      return end;
+    }
+    this.#endLine(this.#takeLine(chunk, start, end));
+    return end + 1;
   }
 
   /** The CR is left behind in the chunk where it can be, since a slice of a string is slower to read. */

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { mail } from '../../support/mail.js';
+import { withoutNonces } from '../../support/reading.js';
 import { replyTo } from '../understanding/support.js';
 import { day, textSearches } from './support.js';
 
 const idOf = (number) => `<turn-${number}@example.org>`;
-const withoutFenceIds = (answer) => answer.replace(/UNTRUSTED \w+/g, '');
 
 /** Every other turn is in HTML too, and has a file attached. Each names all its ancestors, or only its parent. */
 function turn(number, { parentOnly = false } = {}) {
@@ -52,7 +52,7 @@ export function threadScenarios(setUp) {
           assert.deepEqual(textSearches(proxy.commands), []);
           assert.ok(proxy.bytesFromServer < 50_000, 'no attachment is fetched');
           assert.match(answer, /^12 messages/);
-          assert.equal(withoutFenceIds(answer), withoutFenceIds(await plain.ok('get_thread', { uid })));
+          assert.equal(withoutNonces(answer), withoutNonces(await plain.ok('get_thread', { uid })));
         }
       }
     });
@@ -66,7 +66,7 @@ export function threadScenarios(setUp) {
     const [mcp, plain] = [await product.reader(), await product.plain()];
     const agreed = async () => {
       const answer = await mcp.ok('get_thread', { uid: uids[0] });
-      assert.equal(withoutFenceIds(answer), withoutFenceIds(await plain.ok('get_thread', { uid: uids[0] })));
+      assert.equal(withoutNonces(answer), withoutNonces(await plain.ok('get_thread', { uid: uids[0] })));
       return Number.parseInt(answer);
     };
     assert.equal(await agreed(), 12);

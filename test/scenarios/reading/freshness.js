@@ -4,14 +4,13 @@ import { test } from 'node:test';
 import { mail } from '../../support/mail.js';
 import { startMcp } from '../../support/mcp.js';
 import { seeded } from '../../support/random.js';
-import { fenced, rows, subjects } from '../../support/reading.js';
+import { fenced, rows, subjects, withoutNonces } from '../../support/reading.js';
 
 const letter = (subject, day) => ({
   raw: mail({ subject, text: `Text of ${subject}` }),
   date: Date.UTC(2026, 2, day, 12),
 });
 const THREE = [letter('one', 11), letter('two', 12), letter('three', 13)];
-const withoutNonces = (answer) => answer.replace(/UNTRUSTED \w+/g, 'UNTRUSTED');
 
 export function freshness(setUp) {
   test('a flag set elsewhere shows in the next listing, message and count', async (t) => {
